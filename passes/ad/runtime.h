@@ -1,0 +1,58 @@
+/* The support code that derivatives call, which runtime.ir defines.
+
+   A context belongs to one outermost call of a derivative, and lives on its stack. Sizes are i64. No function returns
+   null for want of memory: it stops the program. */
+#ifndef AUTODIFF_RUNTIME_H
+#define AUTODIFF_RUNTIME_H
+
+#include "ir/build.h"
+
+enum {
+  CONTEXT_BYTES = 384, /* aligned to TAPE_ALIGNMENT */
+  TAPE_ALIGNMENT = 16,
+  LOST_RANGES = 16
+};
+
+typedef enum Routine {
+  /* (context, first chunk, its size). The chunk may be null and empty. A few stores, which GCC inlines. */
+  RT_BEGIN,
+  /* (context). Frees what was deferred and the shadows that `shadow_on_heap` still owns, and gives the tape's chunks
+     to the cache for the next call. A few tests, which GCC inlines, when there is none of these. */
+  RT_END,
+  /* (context, size) -> uninitialized tape memory that never moves. The size is a multiple of TAPE_ALIGNMENT. */
+  RT_RESERVE,
+  /* (context, size, escapes: bool) -> a zeroed shadow block, for a tangent. One that escapes comes straight from
+     calloc, and is the user's to free if it is still there at the end. */
+  RT_SHADOW_ON_HEAP,
+  /* The same for an adjoint. One that does not escape is on the tape. */
+  RT_SHADOW_ON_TAPE,
+  /* (context, shadow, search: bool) -> the size of a block from either of the two. Without `search` it must be a
+     block that does not escape; with it, any pointer will do, and one that is no such block has size zero. Null has
+     size zero. */
+  RT_SHADOW_SIZE,
+  /* (context, shadow, search: bool). Frees a block from `shadow_on_heap`; ignores null, and with `search` any other
+     pointer. */
+  RT_SHADOW_FREE,
+  /* (context, shadow). If it is an escaping block from `shadow_on_tape`, frees it at the end. */
+  RT_SHADOW_RETIRE,
+  /* (context, block). Frees a block of the C library's at the end. */
+  RT_DEFER_FREE,
+  /* (context, range: i64 below LOST_RANGES, address, size). A derivative was stored behind a null shadow: widens that
+     range to cover these bytes. */
+  RT_NOTE_LOST,
+  /* (context, address, size, message). Stops if these bytes meet a range. One test, inlined, if none was noted. */
+  RT_CHECK_LOST,
+  /* (message). Writes "libautodiff: ", the message and a newline to standard error, and aborts. */
+  RT_STOP,
+  RT_COUNT
+} Routine;
+
+/* Parses runtime.ir on first use. */
+Function *runtime_function(Module *module, Routine routine);
+/* RT_COUNT if it is not one. */
+Routine routine_of(const Function *function);
+
+/* Functions that nothing calls, but that must be emitted if `function` is: the destructor that empties the cache. */
+FunctionList runtime_companions(const Function *function);
+
+#endif

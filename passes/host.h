@@ -1,0 +1,40 @@
+/* What the passes ask of the compiler that runs them, or of the test driver. */
+#ifndef AUTODIFF_HOST_H
+#define AUTODIFF_HOST_H
+
+#include "ir/ir.h"
+
+#include <stdio.h>
+
+typedef enum Warning { WARN_DERIVATIVE_ZERO, WARN_DERIVATIVE_STALE, WARN_COUNT } Warning;
+
+typedef struct Remark {
+  Location location;
+  const char *text; /* plain text, not a format */
+} Remark;
+
+/* The first remark is the error or the warning, and the rest are its notes. */
+typedef struct Diagnostic {
+  bool is_warning;
+  Warning warning; /* the host adds its tag, and drops it under `no-warn` */
+  LIST_OF(Remark) remarks;
+} Diagnostic;
+
+typedef struct SourcePoint {
+  const char *file;
+  int line, column;
+} SourcePoint;
+
+struct Host {
+  /* Gives a function with `can_lift` its flat body, and its obstacle if it has one. */
+  void (*lift)(Function *function);
+  SourcePoint (*locate)(Location location);
+  void (*report)(const Diagnostic *diagnostic);
+
+  FILE *activity_dump, *tape_dump; /* for the user, or null */
+  FILE *ir_dump;                   /* the IR after each stage, or null */
+  bool verify;                     /* after each stage */
+  int64_t tape_cache_bytes;        /* how much released tape is kept for later calls */
+};
+
+#endif

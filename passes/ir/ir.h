@@ -1,0 +1,347 @@
+/* The IR: functions of blocks of instructions on scalar SSA values. ops.def has each operation's contract.
+
+   A body is flat (blocks that jump, as lifted) or nested (`if`, `loop` and `for` own their blocks). Values keep no
+   lists of uses, and analyses keep their facts in side tables. */
+#ifndef AUTODIFF_IR_H
+#define AUTODIFF_IR_H
+
+#include "ir/arena.h"
+#include "ir/map.h"
+#include "ir/type.h"
+
+typedef struct Block Block;
+typedef struct Constant Constant;
+typedef struct ConstantPool ConstantPool;
+typedef struct Function Function;
+typedef struct Host Host;
+typedef struct Instr Instr;
+typedef struct MathFunction MathFunction;
+typedef struct Module Module;
+typedef struct Symbol Symbol;
+typedef struct Value Value;
+
+typedef LIST_OF(Block *) BlockList;
+typedef LIST_OF(Function *) FunctionList;
+typedef LIST_OF(Instr *) InstrList;
+typedef LIST_OF(Symbol *) SymbolList;
+typedef LIST_OF(Type) TypeList;
+typedef LIST_OF(Value *) ValueList;
+
+/* A place in the source, which the host can describe. Zero is nowhere. */
+typedef uint64_t Location;
+
+/* The chain of calls that an instruction was inlined through, innermost first. */
+typedef struct CallSite {
+  const struct CallSite *caller;
+  const char *callee;
+  Location location;
+} CallSite;
+
+typedef enum Op {
+#define OP(name, text, operands, results, properties) OP_##name,
+#include "ir/ops.def"
+#undef OP
+  OP_COUNT
+} Op;
+
+enum OpProperty {
+  IS_PURE = 1 << 0, /* the results depend on the operands alone */
+  IS_COMMUTATIVE = 1 << 1,
+  IS_COMPARISON = 1 << 2,
+  IS_ACCESS = 1 << 3, /* it has an Access */
+  HAS_EFFECT = 1 << 4,
+  OWNS_BLOCKS = 1 << 5,
+  IS_TERMINATOR = 1 << 6
+};
+
+typedef struct OpInfo {
+  const char *text;
+  int operands, results;
+  unsigned properties;
+} OpInfo;
+
+extern const OpInfo op_table[OP_COUNT];
+
+/* An instruction's result, a block's parameter, or one of three kinds that need no definition: a constant, the
+   address of a symbol, and (with all four pointers null) the undefined value of a type. */
+struct Value {
+  unsigned id; /* in order of creation; unique in the module */
+  Type type;
+  Instr *definition;
+  Block *parameter_of;
+  const Constant *constant;
+  Symbol *symbol;
+
+  bool is_linear;       /* a tangent, between linearizing and transposing */
+  const char *name;     /* the user's name for it, or null */
+  const Shape *pointee; /* what the source declared a pointer to point to, or null; evidence, not truth */
+  Value *replacement;   /* set by replace_value until uses are resolved */
+};
+
+/* Memory that overlaps no other Region while a derivative runs, wherever either is written. */
+typedef struct Region {
+  unsigned id;           /* from 1, and distinct among the regions of one derivative */
+  bool is_visible;       /* to unknown code and other threads */
+  bool is_transient;     /* some of it is gone before the reverse sweep, or changes with no store to show for it */
+  bool is_mixed;         /* a shadow whose bytes hold numbers at one time and pointers at another */
+  struct Region *shadow; /* null for a shadow or a tape */
+} Region;
+
+typedef LIST_OF(const Region *) RegionList;
+
+/* What a statement that is not a plain access may write. */
+typedef struct Writes {
+  RegionList regions;
+  bool all_visible;
+} Writes;
+
+typedef struct Access {
+  const Region *region; /* of the first operand; null if it may be any */
+  Origin alias_type;    /* null if it may alias every type, as it may without strict aliasing */
+  bool is_volatile;
+  bool is_unaligned; /* it may be less aligned than its type */
+  bool is_bytes;     /* an integer access that the compiler made from memcpy, or that the user made through char */
+  bool is_exact;     /* generated memory that is only ever read with the type that it was written with */
+} Access;
+
+/* How a call or an opaque statement treats one operand. */
+typedef enum PassingKind {
+  PASS_VALUE,
+  PASS_CONST_POINTER, /* declared as a pointer to const; also the address of an asm's memory input */
+  PASS_AGGREGATE,     /* the address of a struct, complex number or vector that is passed by value */
+  PASS_RESULT         /* the address where such a result goes */
+} PassingKind;
+
+typedef struct Passing {
+  PassingKind kind;
+  const Shape *shape; /* of an aggregate or a result */
+} Passing;
+
+struct Instr {
+  Op op;
+  Block *parent;
+  Instr *previous, *next;
+  ValueList operands, results;
+  Block *blocks[2]; /* the targets of a jump or a branch, or the blocks that it owns */
+  Location location;
+  const CallSite *site;
+
+  /* ops.def says which of the rest each operation uses. */
+  Access access;
+  const Shape *shape;
+  const MathFunction *math;
+  const Passing *passing; /* call, opaque: one for each operand, or null if all are PASS_VALUE */
+  const Writes *writes;   /* call, opaque, stack_restore: null if it may write anything */
+  const char *text;       /* also the user's name for a slot */
+  Origin origin;
+  int64_t size;
+  unsigned alignment;
+  bool is_linear;   /* a store or a fill of tangents */
+  bool is_pinned;   /* math that must run where it is: it sets errno or signgam, and the unit reads that */
+  bool is_exact;    /* convert */
+  bool may_overlap; /* copy */
+  bool descending;  /* for */
+  bool is_parallel; /* for: no iteration touches memory that another writes */
+  bool is_unlikely; /* if: the condition is seldom true */
+  bool is_contained; /* opaque: it touches no memory but what its operands address */
+};
+
+struct Block {
+  ValueList parameters;
+  Instr *first, *last;
+  Instr *owner; /* null in flat form, and for the outermost block */
+};
+
+/* A pointer in a variable's initializer. */
+typedef struct InitialPointer {
+  int64_t offset;
+  Symbol *target;
+  int64_t addend;
+} InitialPointer;
+
+/* A function, a static variable or a string. With no origin, a variable is zeroed and shared by all units. */
+struct Symbol {
+  const char *name;
+  Origin origin;
+  Value *address;
+  Function *function; /* if it is one */
+  const char *text;   /* if it is a generated string */
+
+  int64_t size; /* or UNKNOWN_SIZE */
+  const Shape *shape;
+  bool is_constant;
+  bool is_public;             /* other units can name it */
+  bool is_defined;            /* here, so `pointers` is all that its initializer has */
+  bool is_in_initializer;     /* some variable's initializer holds its address */
+  LIST_OF(InitialPointer) pointers;
+  FunctionList users;          /* the functions of the unit that name a variable */
+  FunctionList address_takers; /* those of them that take its address */
+};
+
+/* Why a body can be read but not copied. */
+typedef struct Obstacle {
+  const char *what; /* completes "cannot differentiate through ...", as in "'setjmp'" */
+  const char *cure; /* what to do instead */
+  Location location;
+} Obstacle;
+
+/* A C function's parameters map to the IR's in order. A struct, complex number or vector is passed by address; the
+   body copies it on entry and never writes through that address. Such a result is written, just before returning,
+   through an extra first parameter. A nested function's static chain is an extra last one. Generated functions that
+   have no origin may have any number of results. */
+struct Function {
+  Module *module;
+  Symbol *symbol;
+  Location location;
+  TypeList parameter_types, result_types;
+
+  Block *body;      /* the entry, whose parameters are the function's; null until lifted, or if there is no body */
+  BlockList blocks; /* flat form: all of them, the entry first. Empty in nested form. */
+  bool can_lift;    /* the unit has its body */
+  const Obstacle *obstacle;
+  uint64_t restrict_parameters; /* a bit for each of the first 64 */
+
+  bool is_variadic;
+  bool never_returns, returns_twice;
+  bool is_const, is_pure;  /* as GCC's attributes */
+  bool is_library;         /* declared in a system header or built in, so a name of the C library means that */
+  bool is_callback;        /* its address is taken, or a function whose address is taken may call it */
+  bool has_no_derivative;  /* the attribute */
+
+  /* For generated functions. */
+  const Function *model; /* whose target and optimization options it gets, or null */
+  bool is_destructor, is_cold, is_inline;
+};
+
+struct Module {
+  Arena arena;
+  const Host *host;
+  SymbolList symbols;
+  ConstantPool *constants;
+  Value *undefined[TY_COUNT];
+  unsigned value_count;
+};
+
+/* Making things. build.h makes instructions. */
+
+/* The name is copied. Symbols with no origin are told apart by name. */
+Symbol *new_symbol(Module *module, const char *name, Origin origin);
+Function *new_function(Module *module, const char *name, Origin origin);
+Value *new_string(Module *module, const char *text);
+/* Null if no symbol without an origin has that name. */
+Symbol *find_symbol(const Module *module, const char *name);
+Value *new_value(Module *module, Type type);
+Value *undefined_value(Module *module, Type type);
+Block *new_block(Module *module, Instr *owner);
+Instr *new_instr(Module *module, Op op);
+void add_operand(Module *module, Instr *instr, Value *value);
+Value *add_result(Module *module, Instr *instr, Type type);
+Value *add_parameter(Module *module, Block *block, Type type);
+/* Sets the function's parameter and result types from its body and these results. */
+void set_signature(Function *function, TypeList results);
+
+/* Editing. */
+
+/* Puts `instr` before `before`, or last if that is null. */
+void insert_instr(Block *block, Instr *before, Instr *instr);
+void remove_instr(Instr *instr);
+void move_instr(Block *block, Instr *before, Instr *instr);
+/* Moves all but the terminator of `from` to just before `before`. */
+void splice_block(Block *from, Instr *before);
+/* Uses of `old` mean `replacement` from now on. They are rewritten by resolve_operands or resolve_all. */
+void replace_value(Value *old, Value *replacement);
+Value *resolve(Value *value);
+void resolve_operands(Instr *instr);
+void resolve_all(Block *block);
+
+/* Reading. */
+
+static inline bool has_property(const Instr *instr, unsigned property)
+{
+  return (op_table[instr->op].properties & property) != 0;
+}
+
+static inline Value *operand_of(const Instr *instr, unsigned index)
+{
+  return instr->operands.items[index];
+}
+
+static inline Value *result_of(const Instr *instr)
+{
+  return instr->results.items[0];
+}
+
+/* The instruction that defines `value` if it has this operation, else null. */
+static inline Instr *defined_by(const Value *value, Op op)
+{
+  return value->definition && value->definition->op == op ? value->definition : NULL;
+}
+
+/* Null for a value that needs no definition. */
+static inline Block *defining_block(const Value *value)
+{
+  return value->definition ? value->definition->parent : value->parameter_of;
+}
+
+static inline bool is_undefined(const Value *value)
+{
+  return !value->definition && !value->parameter_of && !value->constant && !value->symbol;
+}
+
+static inline bool is_loop(const Instr *instr)
+{
+  return instr->op == OP_LOOP || instr->op == OP_FOR;
+}
+
+/* The block that `block` is nested in, or null. */
+static inline Block *enclosing_block(const Block *block)
+{
+  return block->owner ? block->owner->parent : NULL;
+}
+
+/* Null for an indirect call. */
+static inline Function *direct_callee(const Instr *call)
+{
+  const Symbol *symbol = operand_of(call, 0)->symbol;
+  return symbol ? symbol->function : NULL;
+}
+
+/* The guard of a load or a store. */
+static inline Value **guard_of(const Instr *access)
+{
+  return &list_last(access->operands);
+}
+
+/* The four places where a loop holds one of the values that it carries. `next` is null if the body never yields. */
+typedef struct Carried {
+  Value **first, **next;
+  Value *current, *last;
+} Carried;
+
+Carried carried_value(const Instr *loop, unsigned index);
+/* Carries one more value, which starts as `first` and stays the same until the caller sets `next`. */
+Carried add_carried(Module *module, Instr *loop, Value *first);
+
+/* The innermost loop around `block`, or null. */
+Instr *enclosing_loop(const Block *block);
+/* Whether `block` is one of `instr`'s, or nested in one. */
+bool is_within(const Block *block, const Instr *instr);
+/* The instruction after `instr` in a walk of `root` that enters each owned block after its owner; null at the end. */
+Instr *next_nested(const Instr *instr, const Block *root);
+unsigned count_instrs(const Block *block);
+
+/* The body may remove or move the current instruction; instructions that it inserts next to it are not visited. */
+#define for_each_instr(instr, block)                                                                                   \
+  for (Instr *instr = (block)->first, *instr##_next; instr && (instr##_next = instr->next, true); instr = instr##_next)
+#define for_each_instr_backward(instr, block)                                                                          \
+  for (Instr *instr = (block)->last, *instr##_next; instr && (instr##_next = instr->previous, true);                   \
+       instr = instr##_next)
+/* The same over a nested body. The current instruction may be removed only if it owns no blocks. */
+#define for_each_nested(instr, root)                                                                                   \
+  for (Instr *instr = (root)->first, *instr##_next; instr && (instr##_next = next_nested(instr, root), true);          \
+       instr = instr##_next)
+#define for_each_owned_block(block, instr)                                                                             \
+  for (Block *block = has_property(instr, OWNS_BLOCKS) ? (instr)->blocks[0] : NULL; block;                             \
+       block = block == (instr)->blocks[0] ? (instr)->blocks[1] : NULL)
+
+#endif

@@ -1,0 +1,49 @@
+/* All that plugin/ may call. */
+#ifndef AUTODIFF_PASSES_H
+#define AUTODIFF_PASSES_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "host.h"
+#include "ir/build.h"
+#include "ir/mathlib.h"
+#include "ir/text.h"
+#include "ir/verify.h"
+
+/* How a parameter of the primal, as the IR has it, takes part. */
+typedef enum ParameterRole {
+  ROLE_CONSTANT,
+  ROLE_CONSTANT_AGGREGATE, /* passed by address in the IR, by value in C */
+  ROLE_LISTED,             /* a scalar or a pointer, followed by its shadow */
+  ROLE_LISTED_AGGREGATE,
+  ROLE_RESULT /* the extra first parameter */
+} ParameterRole;
+
+typedef enum ResultRole {
+  RESULT_CONSTANT, /* void, or with no floating-point data: no `dresult` and no `seed` */
+  RESULT_HOLDS_FLOAT,
+  RESULT_POINTS_TO_FLOAT /* there is no adjoint */
+} ResultRole;
+
+/* One function to differentiate. The derivatives are declared, with their origins and types, and have no bodies. */
+typedef struct Request {
+  Function *primal, *tangent, *adjoint; /* `adjoint` may be null */
+  const ParameterRole *roles;           /* one for each of the primal's IR parameters */
+  ResultRole result;
+} Request;
+
+/* Gives bodies to the derivatives, or reports why not. Returns every function to lower: the derivatives that were not
+   refused, and the generated functions that they need. Calls from them to a function that has an origin, and is not
+   in the list, go to the user's own. */
+FunctionList differentiate(Module *module, const Request *requests, unsigned count);
+
+/* A module starts zeroed but for its host. */
+void release_module(Module *module);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
