@@ -10,13 +10,12 @@ enum {
   CHEAP = MATH_IS_CHEAP,
   GLOBAL = MATH_SETS_GLOBAL,
   OPERATOR = MATH_IS_OPERATOR,
-  SINGULAR = MATH_IS_SINGULAR,
-  HOLOMORPHIC = MATH_IS_HOLOMORPHIC
+  SINGULAR = MATH_IS_SINGULAR
 };
 
 const MathFunction math_table[] = {
 #define RULE(name, result, parameters, flags, ...) {#name, result, parameters, flags},
-#define DEFINE(head, body)
+#define DEFINE(name, formula)
 #include "ad/rules.def"
 #undef DEFINE
 #undef RULE
