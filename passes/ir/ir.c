@@ -234,3 +234,16 @@ unsigned count_instrs(const Block *block)
     count++;
   return count;
 }
+
+bool call_matches(const Instr *call, const Function *callee)
+{
+  if (call->operands.count != 1 + callee->body->parameters.count || call->results.count > callee->result_types.count)
+    return false;
+  for_each (parameter, callee->body->parameters)
+    if (parameter->type != operand_of(call, 1 + parameter_at)->type)
+      return false;
+  for_each (result, call->results)
+    if (result->type != callee->result_types.items[result_at])
+      return false;
+  return true;
+}

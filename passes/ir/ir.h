@@ -207,6 +207,7 @@ struct Function {
   bool is_library;         /* declared in a system header or built in, so a name of the C library means that */
   bool is_callback;        /* its address is taken, or a function whose address is taken may call it */
   bool has_no_derivative;  /* the attribute */
+  bool is_settled;         /* its nested body is final and does not lead back to it, so it may be inlined */
 
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */
@@ -305,6 +306,9 @@ static inline Function *direct_callee(const Instr *call)
   const Symbol *symbol = operand_of(call, 0)->symbol;
   return symbol ? symbol->function : NULL;
 }
+
+/* Whether a call's arguments and results have the types of the callee's body; through a cast they may not. */
+bool call_matches(const Instr *call, const Function *callee);
 
 /* The guard of a load or a store. */
 static inline Value **guard_of(const Instr *access)
