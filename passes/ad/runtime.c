@@ -1,0 +1,230 @@
+/* Brings runtime.ir into a module.
+
+   The structs here are never used as such: they lay out the memory that runtime.ir works on, which names their
+   offsets in capitals. */
+#include "ad/runtime.h"
+#include "host.h"
+#include "ir/text.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+__asm__(".pushsection .rodata\n"
+        "autodiff_runtime_text:\n"
+        ".incbin \"ad/runtime.ir\"\n"
+        ".byte 0\n"
+        ".popsection");
+extern const char autodiff_runtime_text[] __attribute__((visibility("hidden")));
+
+/* The linker keeps one copy of each definition for all units. Raise the version when a layout or a routine changes. */
+#define PREFIX "autodiff_v1_"
+
+/* A pointer of the target's. */
+typedef uint64_t Address;
+
+typedef struct Range {
+  Address low, high;
+} Range;
+
+typedef struct Context {
+  Address cursor, limit;
+  Address first_chunk, last_chunk; /* the heap chunks in use; spare ones hang from the last */
+  Address deferred;
+  Address fresh; /* the nodes that no search has yet put in a bucket */
+  Address buckets;
+  uint64_t bucket_count, node_count;
+  uint64_t has_lost;
+  Range ranges[LOST_RANGES]; /* set when `has_lost` is */
+} Context;
+
+/* The start of a heap chunk. */
+typedef struct Chunk {
+  Address next;
+  int64_t size; /* with this header */
+} Chunk;
+
+/* Describes a shadow block, and comes just before one that does not escape. */
+typedef struct Node {
+  _Alignas(TAPE_ALIGNMENT) Address next;
+  Address link; /* of the pointer to this node */
+  Address block;
+  int64_t size;
+  bool is_on_heap, escapes, is_retired;
+} Node;
+
+enum { CACHE_SLOTS = 16 };
+
+typedef struct Cache {
+  Address slots[CACHE_SLOTS];
+  int64_t total;
+} Cache;
+
+static_assert(sizeof(Context) <= CONTEXT_BYTES, "the context does not fit");
+static_assert(sizeof(Chunk) % TAPE_ALIGNMENT == 0, "the tape would not be aligned");
+static_assert(offsetof(Chunk, next) == 0 && offsetof(Node, next) == 0 && offsetof(Context, cursor) == 0 &&
+                  offsetof(Range, low) == 0 && offsetof(Cache, slots) == 0,
+              "runtime.ir reaches these with no offset");
+
+static const struct {
+  const char *name;
+  int64_t number;
+} constants[] = {
+    {"LIMIT", offsetof(Context, limit)},
+    {"FIRST_CHUNK", offsetof(Context, first_chunk)},
+    {"LAST_CHUNK", offsetof(Context, last_chunk)},
+    {"DEFERRED", offsetof(Context, deferred)},
+    {"FRESH", offsetof(Context, fresh)},
+    {"BUCKETS", offsetof(Context, buckets)},
+    {"BUCKET_COUNT", offsetof(Context, bucket_count)},
+    {"NODE_COUNT", offsetof(Context, node_count)},
+    {"HAS_LOST", offsetof(Context, has_lost)},
+    {"RANGES", offsetof(Context, ranges)},
+    {"CLEARED_BYTES", offsetof(Context, ranges) - offsetof(Context, first_chunk)},
+    {"RANGE_HIGH", offsetof(Range, high)},
+    {"RANGE_BYTES", sizeof(Range)},
+    {"RANGE_COUNT", LOST_RANGES},
+    {"CHUNK_SIZE", offsetof(Chunk, size)},
+    {"CHUNK_HEADER", sizeof(Chunk)},
+    {"NODE_LINK", offsetof(Node, link)},
+    {"NODE_BLOCK", offsetof(Node, block)},
+    {"NODE_SIZE", offsetof(Node, size)},
+    {"NODE_IS_ON_HEAP", offsetof(Node, is_on_heap)},
+    {"NODE_ESCAPES", offsetof(Node, escapes)},
+    {"NODE_IS_RETIRED", offsetof(Node, is_retired)},
+    {"NODE_BYTES", sizeof(Node)},
+    {"CACHE_SLOTS", CACHE_SLOTS},
+    {"CACHE_TOTAL", offsetof(Cache, total)},
+    {"CACHE_BYTES", sizeof(Cache)},
+    {"ALIGNMENT", TAPE_ALIGNMENT},
+    {"ALIGNMENT_MASK", TAPE_ALIGNMENT - 1},
+    {"SMALLEST_CHUNK", 64 << 10},
+    {"LARGEST_CHUNK", 64 << 20},
+    {"ABSURD_SIZE", INT64_C(1) << 46},
+    {"RELAXED", __ATOMIC_RELAXED},
+    {"ACQUIRE_RELEASE", __ATOMIC_ACQ_REL},
+};
+
+static const char *const routine_names[RT_COUNT] = {
+    [RT_BEGIN] = "begin",
+    [RT_END] = "end",
+    [RT_RESERVE] = "reserve",
+    [RT_SHADOW_ON_HEAP] = "shadow_on_heap",
+    [RT_SHADOW_ON_TAPE] = "shadow_on_tape",
+    [RT_SHADOW_SIZE] = "shadow_size",
+    [RT_SHADOW_FREE] = "shadow_free",
+    [RT_SHADOW_RETIRE] = "shadow_retire",
+    [RT_DEFER_FREE] = "defer_free",
+    [RT_NOTE_LOST] = "note_lost",
+    [RT_CHECK_LOST] = "check_lost",
+    [RT_STOP] = "stop",
+};
+
+static int64_t cache_limit(const Module *module)
+{
+  return module->host && module->host->tape_cache_bytes > 0 ? module->host->tape_cache_bytes : 0;
+}
+
+/* The text of the constant called `word`, or else the word itself. */
+static const char *expand_word(const Module *module, Arena *arena, const char *word)
+{
+  if (strcmp(word, "CACHE_LIMIT") == 0)
+    return arena_printf(arena, "%" PRId64, cache_limit(module));
+  for (unsigned i = 0; i < countof(constants); i++)
+    if (strcmp(word, constants[i].name) == 0)
+      return arena_printf(arena, "%" PRId64, constants[i].number);
+  return word;
+}
+
+static const char *expanded_text(const Module *module, Arena *arena)
+{
+  LIST_OF(char) text = {0};
+  for (const char *at = autodiff_runtime_text; *at;) {
+    int length = *at >= 'A' && *at <= 'Z' ? (int)strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") : 0;
+    if (!length) {
+      list_push(arena, text, *at++);
+      continue;
+    }
+    for (const char *word = expand_word(module, arena, arena_printf(arena, "%.*s", length, at)); *word; word++)
+      list_push(arena, text, *word);
+    at += length;
+  }
+  list_push(arena, text, '\0');
+  return text.items;
+}
+
+enum { LONGEST_NAME = 64 };
+
+/* `end` alone holds the cache's limit, so units that differ in that do not share it. */
+static const char *link_name(const Module *module, const char *name, char buffer[LONGEST_NAME])
+{
+  if (strcmp(name, routine_names[RT_END]) == 0)
+    snprintf(buffer, LONGEST_NAME, PREFIX "%s_%" PRId64, name, cache_limit(module));
+  else
+    snprintf(buffer, LONGEST_NAME, PREFIX "%s", name);
+  return buffer;
+}
+
+static void parse_runtime(Module *module)
+{
+  Arena scratch = {0};
+  FunctionList defined = {0};
+  unsigned first = module->symbols.count;
+  const char *error = parse_module(module, expanded_text(module, &scratch), &defined);
+  if (error)
+    fprintf(stderr, "runtime.ir:%s\n", error);
+  assert(!error);
+  arena_free(&scratch);
+  for (unsigned i = first; i < module->symbols.count; i++) {
+    Symbol *symbol = module->symbols.items[i];
+    char buffer[LONGEST_NAME];
+    if (symbol->function ? symbol->function->body != NULL : !symbol->text)
+      symbol->name = arena_printf(&module->arena, "%s", link_name(module, symbol->name, buffer));
+    if (symbol->function)
+      symbol->function->location = 0;
+  }
+  /* The host would take the line numbers for places in the user's source. */
+  for_each (function, defined)
+    for_each_nested (instr, function->body)
+      instr->location = 0;
+}
+
+static Function *function_named(Module *module, const char *name)
+{
+  char buffer[LONGEST_NAME];
+  Symbol *symbol = find_symbol(module, link_name(module, name, buffer));
+  if (!symbol) {
+    parse_runtime(module);
+    symbol = find_symbol(module, buffer);
+  }
+  return symbol->function;
+}
+
+static bool is_named(const Function *function, const char *name)
+{
+  char buffer[LONGEST_NAME];
+  const Symbol *symbol = function->symbol;
+  return !symbol->origin && strncmp(symbol->name, PREFIX, strlen(PREFIX)) == 0 &&
+         strcmp(symbol->name, link_name(function->module, name, buffer)) == 0;
+}
+
+Function *runtime_function(Module *module, Routine routine)
+{
+  return function_named(module, routine_names[routine]);
+}
+
+Routine routine_of(const Function *function)
+{
+  for (Routine routine = 0; function && routine < RT_COUNT; routine++)
+    if (is_named(function, routine_names[routine]))
+      return routine;
+  return RT_COUNT;
+}
+
+FunctionList runtime_companions(const Function *function)
+{
+  FunctionList companions = {0};
+  if (is_named(function, routine_names[RT_END]) || is_named(function, "release"))
+    list_push(&function->module->arena, companions, function_named(function->module, "empty_cache"));
+  return companions;
+}
