@@ -1,0 +1,76 @@
+# Builds libautodiff.so, a plugin for the GCC that CMAKE_C_COMPILER names.
+cmake_minimum_required(VERSION 3.16)
+project(libautodiff VERSION 0.1.0 LANGUAGES C CXX)
+
+option(AUTODIFF_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+# A failed assertion is better than a wrong derivative.
+string(REPLACE "-DNDEBUG" "" CMAKE_C_FLAGS_RELWITHDEBINFO "${CMAKE_C_FLAGS_RELWITHDEBINFO}")
+string(REPLACE "-DNDEBUG" "" CMAKE_CXX_FLAGS_RELWITHDEBINFO "${CMAKE_CXX_FLAGS_RELWITHDEBINFO}")
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${AUTODIFF_WERROR}>:-Werror>)
+
+# Dependencies
+
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 11)
+  message(FATAL_ERROR "libautodiff is a plugin for GCC 11 or later, and ${CMAKE_C_COMPILER} is not that. "
+                      "Install the Debian packages gcc and g++, and pass -DCMAKE_C_COMPILER=gcc.")
+endif()
+
+string(REGEX MATCH "^[0-9]+" GCC_MAJOR "${CMAKE_C_COMPILER_VERSION}")
+execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=plugin
+                OUTPUT_VARIABLE GCC_PLUGIN_DIR OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT EXISTS "${GCC_PLUGIN_DIR}/include/gcc-plugin.h")
+  message(FATAL_ERROR "The plugin headers of ${CMAKE_C_COMPILER} are missing. "
+                      "Install the Debian package gcc-${GCC_MAJOR}-plugin-dev.")
+endif()
+
+# Defines an imported target called `name`.
+function(require_library name package)
+  string(TOUPPER ${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${name}.h)
+  find_library(${prefix}_LIBRARY ${name})
+  if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+    message(FATAL_ERROR "${prefix} is missing. Install the Debian package ${package}.")
+  endif()
+  add_library(${name} UNKNOWN IMPORTED)
+  set_target_properties(${name} PROPERTIES IMPORTED_LOCATION "${${prefix}_LIBRARY}"
+                                           INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
+endfunction()
+
+require_library(gmp libgmp-dev)
+require_library(mpfr libmpfr-dev)
+
+# The passes, which know nothing of GCC
+
+set(PASSES_DIR "${PROJECT_SOURCE_DIR}/passes")
+file(GLOB_RECURSE PASSES_SOURCES CONFIGURE_DEPENDS "${PASSES_DIR}/*.c")
+add_library(passes STATIC ${PASSES_SOURCES})
+target_compile_options(passes PUBLIC $<$<COMPILE_LANGUAGE:C>:-std=gnu17>)
+target_include_directories(passes PUBLIC "${PASSES_DIR}")
+target_link_libraries(passes PUBLIC mpfr gmp m)
+# runtime.c embeds runtime.ir through the assembler, which the compiler's dependency scan does not see.
+set_source_files_properties("${PASSES_DIR}/ad/runtime.c" PROPERTIES
+                            COMPILE_OPTIONS "-Wa,-I${PASSES_DIR}" OBJECT_DEPENDS "${PASSES_DIR}/ad/runtime.ir")
+
+# The plugin
+
+file(GLOB PLUGIN_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/plugin/*.cc")
+add_library(autodiff MODULE ${PLUGIN_SOURCES})
+target_compile_definitions(autodiff PRIVATE AUTODIFF_VERSION="${PROJECT_VERSION}")
+target_compile_options(autodiff PRIVATE -fno-rtti)
+target_include_directories(autodiff SYSTEM PRIVATE "${GCC_PLUGIN_DIR}/include")
+target_link_libraries(autodiff PRIVATE passes)
+
+enable_testing()
+add_subdirectory(testsuite)

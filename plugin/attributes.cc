@@ -1,0 +1,69 @@
+/* Registers the attributes, and checks what each is placed on. */
+#include "attributes.h"
+
+#include "declare.h"
+
+#include "plugin.h"
+
+namespace {
+
+tree handle_differentiable(tree *node, tree name, tree arguments, int, bool *is_dropped)
+{
+  if (TREE_CODE(*node) == FUNCTION_DECL) {
+    note_differentiable(*node, arguments);
+  } else {
+    error_at(DECL_SOURCE_LOCATION(*node), "%qE applies only to functions", name);
+    *is_dropped = true;
+  }
+  return NULL_TREE;
+}
+
+tree handle_no_derivative(tree *node, tree name, tree, int, bool *is_dropped)
+{
+  if (TREE_CODE(*node) != FUNCTION_DECL) {
+    error_at(DECL_SOURCE_LOCATION(*node),
+             "%qE on anything but a function is not supported in this version; pass the value through a function "
+             "that has the attribute",
+             name);
+    *is_dropped = true;
+  }
+  return NULL_TREE;
+}
+
+/* GCC only warns of an attribute that it does not know, and the derivative would not be the one asked for. */
+tree handle_unsupported(tree *node, tree name, tree, int, bool *is_dropped)
+{
+  error_at(DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location, "%qE is not supported in this version", name);
+  *is_dropped = true;
+  return NULL_TREE;
+}
+
+constexpr int ANY_NUMBER = -1;
+
+constexpr attribute_spec attribute(const char *name, int most_arguments, bool needs_declaration,
+                                   decltype(attribute_spec::handler) handler)
+{
+  return {name, 0, most_arguments, needs_declaration, false, false, false, handler, nullptr};
+}
+
+const attribute_spec attribute_table[] = {
+    attribute("differentiable", ANY_NUMBER, true, handle_differentiable),
+    attribute("no_derivative", 0, true, handle_no_derivative),
+    attribute("tangent_of", ANY_NUMBER, false, handle_unsupported),
+    attribute("pullback_of", ANY_NUMBER, false, handle_unsupported),
+    attribute("derivative_of", ANY_NUMBER, false, handle_unsupported),
+    attribute("targets", ANY_NUMBER, false, handle_unsupported),
+};
+
+void on_attributes(void *, void *)
+{
+  for (const attribute_spec &spec : attribute_table)
+    register_attribute(&spec);
+}
+
+} // namespace
+
+void register_attributes(const char *plugin_name)
+{
+  register_callback(plugin_name, PLUGIN_ATTRIBUTES, on_attributes, nullptr);
+}

@@ -1,0 +1,210 @@
+/* Spells prototypes for diagnostics and for `header=FILE`.
+
+   The header must compile with nothing before it, so there typedefs are resolved, an enum is its integer type, and
+   struct tags are declared first. Only a struct that has no tag keeps its typedef. */
+#include "header.h"
+
+#include "c-front-end.h"
+
+namespace {
+
+using std::string;
+
+string join(const string &left, const string &right)
+{
+  return left.empty() || right.empty() ? left + right : left + " " + right;
+}
+
+string spell_qualifiers(tree type)
+{
+  string text = join(TYPE_READONLY(type) ? "const" : "", TYPE_VOLATILE(type) ? "volatile" : "");
+  return join(join(text, TYPE_RESTRICT(type) ? "__restrict" : ""), TYPE_ATOMIC(type) ? "_Atomic" : "");
+}
+
+/* Null unless the user's typedef names this type. */
+tree typedef_of(tree type)
+{
+  tree name = TYPE_NAME(type);
+  return name && TREE_CODE(name) == TYPE_DECL && DECL_ORIGINAL_TYPE(name) ? name : NULL_TREE;
+}
+
+string spell_length(tree array)
+{
+  tree domain = TYPE_DOMAIN(array);
+  if (!domain)
+    return "";
+  if (!TYPE_MAX_VALUE(domain))
+    return IS_VARIABLE_LENGTH(array) ? "*" : "0";
+  return tree_fits_uhwi_p(TYPE_MAX_VALUE(domain)) ? std::to_string(tree_to_uhwi(TYPE_MAX_VALUE(domain)) + 1) : "*";
+}
+
+/* A name that C allows and C++ does not gets a suffix. */
+string portable_name(const string &name)
+{
+  static const std::set<string> reserved = {
+      "and",      "bool",      "catch", "class", "concept",  "delete", "explicit", "export",    "false",   "friend",
+      "mutable",  "namespace", "new",   "not",   "operator", "or",     "private",  "protected", "public",  "requires",
+      "template", "this",      "throw", "true",  "try",      "typeid", "typename", "using",     "virtual", "xor"};
+  return reserved.count(name) ? name + "_" : name;
+}
+
+class Speller {
+public:
+  explicit Speller(bool is_for_header) : stands_alone(is_for_header)
+  {
+  }
+
+  string prototype(const Differentiable &function, Mode mode);
+
+  std::set<string> includes, declarations; /* the lines that the prototypes so far need */
+
+private:
+  bool stands_alone;
+
+  string declare(tree type, const string &declarator);
+  string declare_pointer(tree type, const string &declarator);
+  string parameter_types(tree function_type);
+  string specifier(tree type);
+  string record_specifier(tree type);
+};
+
+string Speller::record_specifier(tree type)
+{
+  string keyword = TREE_CODE(type) == UNION_TYPE ? "union " : "struct ";
+  if (tree tag = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type))) {
+    declarations.insert(keyword + IDENTIFIER_POINTER(tag) + ";");
+    return keyword + IDENTIFIER_POINTER(tag);
+  }
+  tree alias = typedef_of(type);
+  if (!alias)
+    return "void"; /* only a pointer's typedef names it */
+  string name = IDENTIFIER_POINTER(DECL_NAME(alias));
+  const char *file = DECL_SOURCE_FILE(alias);
+  if (file && strcmp(file, main_input_filename) != 0) {
+    char *path = lrealpath(file);
+    includes.insert("#include \"" + string(path) + "\"");
+    free(path);
+  } else {
+    declarations.insert("typedef " + keyword + name + " " + name + ";");
+  }
+  return name;
+}
+
+string Speller::specifier(tree type)
+{
+  switch (TREE_CODE(type)) {
+  case RECORD_TYPE:
+  case UNION_TYPE:
+    return record_specifier(type);
+  case COMPLEX_TYPE:
+    return specifier(TREE_TYPE(type)) + " _Complex";
+  case VECTOR_TYPE:
+    return specifier(TREE_TYPE(type)) + " __attribute__((vector_size(" + std::to_string(int_size_in_bytes(type)) +
+           ")))";
+  case BOOLEAN_TYPE:
+    includes.insert("#include <stdbool.h>");
+    return "bool";
+  default:
+    break;
+  }
+  tree name = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type));
+  if (TREE_CODE(type) == ENUMERAL_TYPE && name && !stands_alone)
+    return string("enum ") + IDENTIFIER_POINTER(name);
+  if (TREE_CODE(type) == ENUMERAL_TYPE || !name)
+    name = TYPE_IDENTIFIER(lang_hooks.types.type_for_mode(TYPE_MODE(type), TYPE_UNSIGNED(type)));
+  return name ? IDENTIFIER_POINTER(name) : "int";
+}
+
+string Speller::parameter_types(tree function_type)
+{
+  string text;
+  for (tree link = TYPE_ARG_TYPES(function_type); link; link = TREE_CHAIN(link))
+    if (text.empty() || !VOID_TYPE_P(TREE_VALUE(link)))
+      text += (text.empty() ? "" : ", ") + declare(TREE_VALUE(link), "");
+  return stdarg_p(function_type) ? text + (text.empty() ? "..." : ", ...") : text;
+}
+
+string Speller::declare_pointer(tree type, const string &declarator)
+{
+  tree target = TREE_TYPE(type);
+  string text = "*" + join(spell_qualifiers(type), declarator);
+  if ((TREE_CODE(target) != ARRAY_TYPE && TREE_CODE(target) != FUNCTION_TYPE) || (!stands_alone && typedef_of(target)))
+    return declare(target, text);
+  /* C++ has no `[*]`, and here `[]` is compatible with it. */
+  if (stands_alone && TREE_CODE(target) == ARRAY_TYPE && spell_length(target) == "*")
+    return declare(TREE_TYPE(target), "(" + text + ")[]");
+  return declare(target, "(" + text + ")");
+}
+
+string Speller::declare(tree type, const string &declarator)
+{
+  if (!stands_alone && typedef_of(type))
+    return join(join(spell_qualifiers(type), IDENTIFIER_POINTER(TYPE_IDENTIFIER(type))), declarator);
+  switch (TREE_CODE(type)) {
+  case POINTER_TYPE:
+    return declare_pointer(type, declarator);
+  case ARRAY_TYPE:
+    return declare(TREE_TYPE(type), declarator + "[" + spell_length(type) + "]");
+  case FUNCTION_TYPE:
+    return declare(TREE_TYPE(type), declarator + "(" + parameter_types(type) + ")");
+  default:
+    return join(join(spell_qualifiers(type), specifier(type)), declarator);
+  }
+}
+
+string Speller::prototype(const Differentiable &function, Mode mode)
+{
+  string list;
+  for (const Parameter &parameter : derivative_parameters(function.signature, mode))
+    list += (list.empty() ? "" : ", ") +
+            declare(parameter.type, stands_alone ? portable_name(parameter.name) : parameter.name);
+  string declarator = IDENTIFIER_POINTER(derivative_name(function, mode));
+  declarator += "(" + (list.empty() ? "void" : list) + ")";
+  return join(function.is_public ? "" : "static", declare(function.signature.result_type, declarator));
+}
+
+string guard_name(const char *path)
+{
+  string name = "AUTODIFF_";
+  for (const char *letter = lbasename(path); *letter; letter++)
+    name += ISALNUM(*letter) ? TOUPPER(*letter) : '_';
+  return name;
+}
+
+string paragraph(const std::set<string> &lines)
+{
+  string text;
+  for (const string &line : lines)
+    text += line + "\n";
+  return text.empty() ? text : text + "\n";
+}
+
+string header_text(const char *path)
+{
+  Speller speller(true);
+  string prototypes, guard = guard_name(path);
+  for (const Differentiable &function : differentiables)
+    for (Mode mode : {MODE_TANGENT, MODE_ADJOINT})
+      if (function.is_public && function.signature.has_mode(mode))
+        prototypes += speller.prototype(function, mode) + ";\n";
+
+  string text = "/* Derivatives from " + string(lbasename(main_input_filename)) + ". Generated by libautodiff. */\n";
+  text += "#ifndef " + guard + "\n#define " + guard + "\n\n" + paragraph(speller.includes);
+  text += "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n" + paragraph(speller.declarations) + prototypes;
+  return text + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
+}
+
+} // namespace
+
+std::string spell_prototype(const Differentiable &function, Mode mode)
+{
+  return Speller(false).prototype(function, mode);
+}
+
+void write_header(const char *path)
+{
+  FILE *file = fopen(path, "w");
+  bool is_written = file && fputs(header_text(path).c_str(), file) >= 0;
+  if (!file || fclose(file) != 0 || !is_written)
+    error_at(UNKNOWN_LOCATION, "cannot write the header %qs: %m", path);
+}

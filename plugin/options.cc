@@ -1,0 +1,135 @@
+/* Reads -fplugin-arg-libautodiff-NAME[=VALUE]. One table drives parsing, suggestions and `help`. */
+#include "options.h"
+
+#include "spellcheck.h"
+
+Options options;
+
+namespace {
+
+using Words = std::vector<const char *>;
+
+struct Option {
+  const char *name;
+  const char *placeholder; /* for its value; null if it takes none */
+  Words choices;           /* empty if the value is free */
+  void (*apply)(const char *value);
+  const char *description;
+};
+
+const Words warning_tags = {"derivative-zero", "derivative-stale"};
+static_assert(WARN_DERIVATIVE_ZERO == 0 && WARN_DERIVATIVE_STALE == 1 && WARN_COUNT == 2, "a warning has no tag");
+
+/* GCC names the options after the plugin's file. */
+const char *plugin_name;
+
+size_t index_of(const Words &words, const char *word)
+{
+  return std::find(words.begin(), words.end(), std::string(word)) - words.begin();
+}
+
+const char *nearest(const Words &words, const char *word)
+{
+  return *std::min_element(words.begin(), words.end(), [word](const char *left, const char *right) {
+    return get_edit_distance(word, left) < get_edit_distance(word, right);
+  });
+}
+
+std::string join(const Words &words)
+{
+  std::string text;
+  for (const char *word : words)
+    text += (text.empty() ? "" : "|") + std::string(word);
+  return text;
+}
+
+void set_dump(const char *value)
+{
+  (strcmp(value, "tape") == 0 ? options.dump_tape : options.dump_activity) = true;
+}
+
+void set_header(const char *value)
+{
+  options.header_path = value;
+}
+
+void set_no_warn(const char *value)
+{
+  options.is_silenced[index_of(warning_tags, value)] = true;
+}
+
+void set_tape_cache(const char *value)
+{
+  const long long limit = INT64_MAX >> 20;
+  char *end;
+  long long megabytes = strtoll(value, &end, 10);
+  if (!ISDIGIT(*value) || *end || megabytes > limit)
+    error("%<-fplugin-arg-%s-tape-cache%> takes a whole number of megabytes, not %qs", plugin_name, value);
+  else
+    options.tape_cache_bytes = megabytes << 20;
+}
+
+void print_help(const char *);
+
+const Option option_table[] = {
+    {"dump", "WHAT", {"activity", "tape"}, set_dump, "print what is differentiated, or what adjoints store"},
+    {"header", "FILE", {}, set_header, "write the prototypes of the public derivatives to FILE"},
+    {"help", nullptr, {}, print_help, "print this list"},
+    {"no-warn", "TAG", warning_tags, set_no_warn, "silence the warnings that end in this tag"},
+    {"tape-cache", "MEGABYTES", {}, set_tape_cache, "keep this much released tape for later calls (default 512)"},
+};
+
+std::string usage(const Option &option)
+{
+  std::string text = std::string("-fplugin-arg-") + plugin_name + "-" + option.name;
+  if (option.placeholder)
+    text += "=" + (option.choices.empty() ? option.placeholder : join(option.choices));
+  return text;
+}
+
+void print_help(const char *)
+{
+  printf("libautodiff " AUTODIFF_VERSION ": automatic differentiation of C\n");
+  for (const Option &option : option_table)
+    printf("  %s\n      %s\n", usage(option).c_str(), option.description);
+}
+
+void apply_option(const Option &option, const char *value)
+{
+  if (!option.placeholder && value)
+    error("%qs takes no value", usage(option).c_str());
+  else if (option.placeholder && (!value || !*value))
+    error("option %qs needs a value: %qs", option.name, usage(option).c_str());
+  else if (!option.choices.empty() && index_of(option.choices, value) == option.choices.size())
+    error("unknown value %qs for %<-fplugin-arg-%s-%s%>; did you mean %qs?", value, plugin_name, option.name,
+          nearest(option.choices, value));
+  else
+    option.apply(value);
+}
+
+void parse_option(const plugin_argument &argument)
+{
+  Words names;
+  for (const Option &option : option_table)
+    names.push_back(option.name);
+  size_t index = index_of(names, argument.key);
+  if (index < names.size())
+    apply_option(option_table[index], argument.value);
+  else
+    error("unknown option %<-fplugin-arg-%s-%s%>; did you mean %qs?", plugin_name, argument.key,
+          nearest(names, argument.key));
+}
+
+} // namespace
+
+void parse_options(const plugin_name_args *plugin)
+{
+  plugin_name = plugin->base_name;
+  for (int i = 0; i < plugin->argc; i++)
+    parse_option(plugin->argv[i]);
+}
+
+const char *warning_tag(Warning warning)
+{
+  return warning_tags[warning];
+}

@@ -1,0 +1,20 @@
+/* The plugin's command-line options. */
+#ifndef AUTODIFF_OPTIONS_H
+#define AUTODIFF_OPTIONS_H
+
+#include "gcc.h"
+
+struct Options {
+  bool dump_activity = false, dump_tape = false;
+  bool is_silenced[WARN_COUNT] = {};
+  const char *header_path = nullptr;
+  int64_t tape_cache_bytes = int64_t{512} << 20;
+};
+
+extern Options options;
+
+/* Fills in `options`. Each bad argument is an error. */
+void parse_options(const plugin_name_args *plugin);
+const char *warning_tag(Warning warning);
+
+#endif

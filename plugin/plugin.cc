@@ -1,0 +1,179 @@
+/* The entry point, and the pass that hands the unit's differentiable functions to passes/.
+
+   The pass runs just after GCC builds SSA form, ahead of the early optimizations: those keep values but not
+   derivatives, and they would make what is accepted depend on the optimization level. */
+#include "gcc.h"
+
+#include "attributes.h"
+#include "bridge.h"
+#include "c-front-end.h"
+#include "declare.h"
+#include "header.h"
+#include "options.h"
+#include "pin.h"
+#include "report.h"
+
+#include "plugin-version.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
+
+namespace {
+
+Host make_host()
+{
+  Host host = {};
+  host.lift = lift_function;
+  host.locate = locate_source;
+  host.report = report_diagnostic;
+  host.activity_dump = options.dump_activity ? stdout : nullptr;
+  host.tape_dump = options.dump_tape ? stdout : nullptr;
+  host.ir_dump = dump_file;
+  host.verify = flag_checking;
+  host.tape_cache_bytes = options.tape_cache_bytes;
+  return host;
+}
+
+const ParameterRole *parameter_roles(Module *module, const Signature &signature)
+{
+  ParameterRole *roles = arena_array(&module->arena, ParameterRole, signature.parameters.size() + 1), *next = roles;
+  if (is_passed_by_address(signature.result_type))
+    *next++ = ROLE_RESULT;
+  for (const Parameter &parameter : signature.parameters)
+    if (is_passed_by_address(parameter.type))
+      *next++ = parameter.is_listed ? ROLE_LISTED_AGGREGATE : ROLE_CONSTANT_AGGREGATE;
+    else
+      *next++ = parameter.is_listed ? ROLE_LISTED : ROLE_CONSTANT;
+  return roles;
+}
+
+Function *derivative_function(const Derivative &derivative)
+{
+  if (!derivative.decl)
+    return nullptr;
+  DECL_ARGUMENTS(derivative.decl) = derivative.parameters;
+  return function_for(derivative.decl);
+}
+
+Request make_request(Module *module, const Differentiable &function)
+{
+  return {function_for(function.primal), derivative_function(function.derivatives[MODE_TANGENT]),
+          derivative_function(function.derivatives[MODE_ADJOINT]), parameter_roles(module, function.signature),
+          function.signature.result};
+}
+
+/* No other unit can define the derivatives of a static function. */
+void check_undefined(const Differentiable &function)
+{
+  for (const Derivative &derivative : function.derivatives) {
+    cgraph_node *node = derivative.decl ? cgraph_node::get(derivative.decl) : nullptr;
+    if (!function.is_public && node && node->referred_to_p())
+      error_at(function.location, "%qD is used, but static function %qE has no body", derivative.decl, function.name);
+  }
+}
+
+/* Every unit with an inline definition has its derivatives, and the linker keeps one copy. */
+void share_among_units(const Differentiable &function)
+{
+  for (const Derivative &derivative : function.derivatives)
+    if (derivative.decl && has_definition(derivative.decl)) {
+      DECL_COMDAT(derivative.decl) = 1;
+      make_decl_one_only(derivative.decl, DECL_ASSEMBLER_NAME(derivative.decl));
+    }
+}
+
+void define_derivatives()
+{
+  Host host = make_host();
+  Module module = {};
+  module.host = &host;
+  bridge_begin(&module);
+
+  std::vector<Request> requests;
+  for (const Differentiable &function : differentiables)
+    if (has_definition(function.primal))
+      requests.push_back(make_request(&module, function));
+    else
+      check_undefined(function);
+  if (!requests.empty()) {
+    FunctionList generated = differentiate(&module, requests.data(), requests.size());
+    /* After a refusal nothing is output, and the rest may call what was refused. */
+    if (!seen_error())
+      lower_functions(generated);
+  }
+  for (const Differentiable &function : differentiables)
+    if (function.is_public && DECL_EXTERNAL(function.primal))
+      share_among_units(function);
+
+  bridge_end();
+  release_module(&module);
+}
+
+const pass_data autodiff_pass_data = {SIMPLE_IPA_PASS, "autodiff", OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+
+struct AutodiffPass final : simple_ipa_opt_pass {
+  AutodiffPass() : simple_ipa_opt_pass(autodiff_pass_data, g)
+  {
+  }
+
+  bool gate(function *) override
+  {
+    return !differentiables.empty() && !seen_error();
+  }
+
+  unsigned execute(function *) override
+  {
+    unpin_bodies();
+    define_derivatives();
+    return 0;
+  }
+};
+
+/* No plugin event comes between parsing and the first removal of unused functions, so this wraps the parser. */
+void (*parse_with_front_end)();
+
+void parse_unit()
+{
+  parse_with_front_end();
+  finish_declarations();
+  if (seen_error())
+    return;
+  pin_bodies();
+  if (options.header_path)
+    write_header(options.header_path);
+}
+
+/* The one event that comes before preprocessing under -E too. */
+void on_pragmas(void *, void *)
+{
+  cpp_define_unused(parse_in, "__AUTODIFF__=1");
+}
+
+plugin_info description = {AUTODIFF_VERSION,
+                           "Automatic differentiation of C; -fplugin-arg-libautodiff-help lists options"};
+
+} // namespace
+
+EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
+{
+  /* GCC's own check also compares how it was configured, which relocating an installation changes. */
+  if (strcmp(version->basever, gcc_version.basever) != 0) {
+    error("%s was built for GCC %s, and this is GCC %s; rebuild it", plugin->full_name, gcc_version.basever,
+          version->basever);
+    return 1;
+  }
+  const char *name = plugin->base_name;
+  register_callback(name, PLUGIN_INFO, nullptr, &description);
+  if (!lang_GNU_C())
+    return 0;
+
+  parse_options(plugin);
+  register_callback(name, PLUGIN_PRAGMAS, on_pragmas, nullptr);
+  register_attributes(name);
+  register_declarations(name);
+  parse_with_front_end = std::exchange(lang_hooks.parse_file, parse_unit);
+  register_pass_info pass = {new AutodiffPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
+  register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  return 0;
+}

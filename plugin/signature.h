@@ -1,0 +1,43 @@
+/* Which parameters of a function are differentiated, and the signatures of its derivatives. */
+#ifndef AUTODIFF_SIGNATURE_H
+#define AUTODIFF_SIGNATURE_H
+
+#include "gcc.h"
+
+enum Mode { MODE_TANGENT, MODE_ADJOINT, MODE_COUNT };
+
+struct Parameter {
+  std::string name; /* empty if it has none */
+  tree type;
+  bool is_listed;
+};
+
+using Parameters = std::vector<Parameter>;
+
+struct Signature {
+  Parameters parameters;
+  tree result_type;
+  ResultRole result;
+
+  bool has_mode(Mode mode) const
+  {
+    return mode == MODE_TANGENT || result != RESULT_POINTS_TO_FLOAT;
+  }
+};
+
+/* One `differentiable`, as written. */
+struct AttributeUse {
+  location_t location;
+  tree list;       /* its arguments */
+  tree parameters; /* the PARM_DECLs of the declarator that it is on, or null */
+};
+
+/* False after an error. */
+bool read_signature(tree function, const AttributeUse &use, Signature *signature);
+/* Takes the names that a chain of PARM_DECLs has. */
+void adopt_names(Signature *signature, tree parameters);
+/* All have distinct names. */
+Parameters derivative_parameters(const Signature &signature, Mode mode);
+tree derivative_type(const Signature &signature, Mode mode);
+
+#endif
