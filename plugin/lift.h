@@ -1,0 +1,96 @@
+/* The state of lifting one function, shared by the lift*.cc files. */
+#ifndef AUTODIFF_LIFT_H
+#define AUTODIFF_LIFT_H
+
+#include "symbols.h"
+
+#include <initializer_list>
+
+/* One value for a scalar, and one for each part of a complex number or a vector. */
+struct Parts {
+  Value **items;
+  unsigned count;
+
+  Value *&operator[](unsigned index) const
+  {
+    return items[index];
+  }
+};
+
+/* Bits of memory, which are read and written as `chunk_count` unsigned integers of type `chunk`. */
+struct BitRange {
+  Value *address;
+  Type chunk;
+  unsigned chunk_count, first, width;
+};
+
+struct Lifter {
+  explicit Lifter(Function *lifted);
+  ~Lifter();
+
+  Function *function;
+  Module *module;
+  Builder builder = {};
+  Arena scratch = {};
+  Map names = {};  /* SSA name -> Parts */
+  Map slots = {};  /* declaration -> Value */
+  Map blocks = {}; /* basic block or edge -> Block */
+  Value *result_address = nullptr;
+
+  /* lift.cc: values, control flow and obstacles. */
+  void lift_body();
+  Instr *emit(Op op, std::initializer_list<Value *> operands);
+  Value *number(Type type, int64_t value);
+  Value *binary(Op op, Value *left, Value *right);
+  Value *convert(Type type, Value *value);
+  Parts new_parts(unsigned count);
+  Parts parts_from(std::initializer_list<Value *> values);
+  Parts repeat(Value *value, unsigned count);
+  Parts parts_of(tree operand);
+  Value *value_of(tree operand);
+  void assign(tree target, Parts parts);
+  void note_pointee(Value *value, tree pointee);
+  void obstruct(const char *what, const char *cure);
+  void check_modelled(tree type);
+
+  /* lift_memory.cc */
+  Value *new_slot(tree type);
+  Value *address_of(tree reference);
+  Value *spill(Parts parts, tree type);
+  Parts load_parts(Value *address, tree type, Access access);
+  Parts load(tree reference);
+  void store(tree reference, Parts parts);
+  Instr *copy_object(Value *to, Value *from, tree type);
+  void clear(tree reference);
+  bool lift_memory_assignment(gassign *statement);
+
+  /* lift_arithmetic.cc */
+  void lift_assignment(gassign *statement);
+  Value *compare(tree_code code, tree left, tree right);
+  Value *convert_to(tree type, Value *value);
+  Value *arithmetic(tree_code code, tree type, Value *left, Value *right);
+  Value *math(const char *name, std::initializer_list<Value *> operands, unsigned result = 0);
+
+  /* lift_call.cc */
+  void lift_call(gcall *call);
+  void lift_asm(gasm *statement);
+  void lift_opaque(gimple *statement, const char *text, bool is_contained);
+
+  /* lift_builtin.cc: each returns whether it took the call. */
+  bool lift_library_call(gcall *call, const char *name);
+  bool lift_internal_call(gcall *call);
+};
+
+/* Moves the operands of an `asm`, an assignment or a call of an internal function to the two lists. Lifting and
+   lowering agree on `opaque` through this: its results are the parts of the outputs that are SSA names, and its
+   operands are the other outputs' addresses and then, for each input, its parts or its address. */
+void collect_opaque_operands(gimple *statement, vec<tree *> &outputs, vec<tree *> &inputs);
+
+/* Whether an operand is held in values rather than in memory. */
+static inline bool is_in_register(tree operand)
+{
+  return TREE_CODE(operand) == SSA_NAME || TREE_CODE(operand) == ADDR_EXPR ||
+         (CONSTANT_CLASS_P(operand) && TREE_CODE(operand) != STRING_CST);
+}
+
+#endif

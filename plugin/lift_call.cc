@@ -1,0 +1,234 @@
+/* Lift calls, `asm` and the other statements that stay as they are. */
+#include "lift.h"
+
+static const char no_jumps[] = "return a status instead, or move the region to a function that touches no active value";
+static const char no_frames[] = "move it to a function that carries no derivative";
+static const char no_varargs[] = "pass the values in an array";
+
+/* Calls that tie a body to its own frame or its own arguments. */
+static const struct {
+  const char *name, *what, *cure;
+} obstructing_calls[] = {
+    {"setjmp_setup", "'__builtin_setjmp'", no_jumps},
+    {"setjmp_receiver", "'__builtin_setjmp'", no_jumps},
+    {"nonlocal_goto", "a nonlocal 'goto'", "return a status instead"},
+    {"va_start", "'va_start'", no_varargs},
+    {"c23_va_start", "'va_start'", no_varargs},
+    {"next_arg", "'__builtin_next_arg'", no_varargs},
+    {"va_arg_pack", "'__builtin_va_arg_pack'", no_varargs},
+    {"va_arg_pack_len", "'__builtin_va_arg_pack_len'", no_varargs},
+    {"apply", "'__builtin_apply'", "call the function directly"},
+    {"apply_args", "'__builtin_apply_args'", "call the function directly"},
+    {"return", "'__builtin_return'", "use 'return'"},
+    {"eh_return", "'__builtin_eh_return'", no_frames},
+    {"return_address", "'__builtin_return_address'", no_frames},
+    {"frame_address", "'__builtin_frame_address'", no_frames},
+};
+
+static void check_call(Lifter &lifter, gcall *call, const Function *callee)
+{
+  if (gimple_call_flags(call) & ECF_RETURNS_TWICE) {
+    /* The C library's macros call `_setjmp` and `__sigsetjmp`. */
+    const char *name = callee ? callee->symbol->name : "returns_twice";
+    if (callee && callee->is_library)
+      name += strspn(name, "_");
+    lifter.obstruct(arena_printf(&lifter.module->arena, "'%s'", name), no_jumps);
+  }
+  if (gimple_call_va_arg_pack_p(call))
+    lifter.obstruct("'__builtin_va_arg_pack'", no_varargs);
+  if (callee && fndecl_built_in_p(tree_of(callee->symbol->origin)))
+    for (const auto &entry : obstructing_calls)
+      if (strcmp(entry.name, callee->symbol->name) == 0)
+        lifter.obstruct(entry.what, entry.cure);
+}
+
+namespace {
+
+/* The operands of a call or an opaque statement, while they are gathered. */
+struct Operands {
+  auto_vec<Value *> values;
+  auto_vec<Passing> passing;
+
+  void add(Value *value, PassingKind kind = PASS_VALUE, const Shape *shape = nullptr)
+  {
+    values.safe_push(value);
+    passing.safe_push({kind, shape});
+  }
+
+  Instr *emit(Lifter &lifter, Op op, gimple *origin)
+  {
+    Instr *instr = build_instr(&lifter.builder, op, values.length(), values.address());
+    Passing *copy = arena_array(&lifter.module->arena, Passing, passing.length() + 1);
+    for (unsigned i = 0; i < passing.length(); i++)
+      copy[i] = passing[i];
+    instr->passing = copy;
+    instr->origin = origin;
+    return instr;
+  }
+};
+
+} // namespace
+
+/* Undoes the promotion of a narrow argument, so that it has its parameter's type. */
+static Value *demote(Lifter &lifter, Value *value, tree declared)
+{
+  if (is_passed_by_address(declared))
+    return value;
+  Type type = scalar_of(declared);
+  bool was_integer = is_integer(value->type) && (is_integer(type) || type == TY_BOOL) &&
+                     (type_size(type) == type_size(value->type) || (value->type == TY_I32 && type_size(type) < 4));
+  bool was_float = value->type == TY_F64 && type == TY_F32;
+  return was_integer || was_float ? lifter.convert(type, value) : value;
+}
+
+static void add_arguments(Lifter &lifter, gcall *call, const Function *callee, Operands &operands)
+{
+  auto_vec<tree> declared;
+  if (callee)
+    collect_parameter_types(tree_of(callee->symbol->origin), declared);
+  else
+    for (tree list = TYPE_ARG_TYPES(gimple_call_fntype(call)); list && list != void_list_node; list = TREE_CHAIN(list))
+      declared.safe_push(TREE_VALUE(list));
+
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+    tree argument = gimple_call_arg(call, i), type = TREE_TYPE(argument);
+    if (is_passed_by_address(type)) {
+      if (int_size_in_bytes(type) < 0)
+        lifter.obstruct("a struct of variable size", "pass a pointer to it");
+      operands.add(lifter.address_of(argument), PASS_AGGREGATE, shape_of(type));
+    } else if (i < declared.length()) {
+      bool is_const = POINTER_TYPE_P(declared[i]) && TYPE_READONLY(strip_array_types(TREE_TYPE(declared[i])));
+      Value *value = demote(lifter, lifter.value_of(argument), declared[i]);
+      operands.add(value, is_const && value->type == TY_PTR ? PASS_CONST_POINTER : PASS_VALUE);
+    } else {
+      operands.add(lifter.value_of(argument));
+    }
+  }
+  if (tree chain = gimple_call_chain(call))
+    operands.add(lifter.value_of(chain));
+}
+
+/* A cast, or a declaration with no prototype, lets a call disagree with its callee. */
+static bool agrees_with(const Instr *call, const Function *callee, tree result)
+{
+  unsigned count = call->operands.count - 1, expected = callee->parameter_types.count;
+  tree declared = TREE_TYPE(TREE_TYPE(tree_of(callee->symbol->origin)));
+  if (count < expected || (count > expected && !callee->is_variadic) ||
+      is_passed_by_address(result) != is_passed_by_address(declared) ||
+      call->results.count != callee->result_types.count)
+    return false;
+  for (unsigned i = 0; i < expected; i++)
+    if (operand_of(call, i + 1)->type != callee->parameter_types.items[i])
+      return false;
+  return !call->results.count || result_of(call)->type == callee->result_types.items[0];
+}
+
+static void lift_plain_call(Lifter &lifter, gcall *call)
+{
+  tree target = gimple_call_lhs(call), type = gimple_call_return_type(call);
+  Operands operands;
+  operands.add(lifter.value_of(gimple_call_fn(call)));
+  const Function *callee = operands.values[0]->symbol ? operands.values[0]->symbol->function : nullptr;
+  check_call(lifter, call, callee);
+
+  bool by_address = is_passed_by_address(type), is_direct = target && AGGREGATE_TYPE_P(type);
+  Value *result = !by_address ? nullptr : is_direct ? lifter.address_of(target) : lifter.new_slot(type);
+  if (by_address && int_size_in_bytes(type) < 0)
+    lifter.obstruct("a struct of variable size", "pass a pointer to it");
+  if (by_address)
+    operands.add(result, PASS_RESULT, shape_of(type));
+  add_arguments(lifter, call, callee, operands);
+
+  Instr *instr = operands.emit(lifter, OP_CALL, call);
+  if (!by_address && !VOID_TYPE_P(type)) {
+    lifter.check_modelled(type);
+    result = add_result(lifter.module, instr, scalar_of(type));
+    if (target)
+      lifter.assign(target, lifter.parts_from({result}));
+  } else if (by_address && target && !is_direct) {
+    lifter.assign(target, lifter.load_parts(result, type, Access()));
+  }
+  if (callee && !agrees_with(instr, callee, type)) {
+    instr->op = OP_OPAQUE;
+    instr->text = arena_printf(&lifter.module->arena, "%s, called with the wrong type", callee->symbol->name);
+  }
+}
+
+void Lifter::lift_call(gcall *call)
+{
+  if (gimple_call_internal_p(call)) {
+    if (!lift_internal_call(call))
+      lift_opaque(call, internal_fn_name(gimple_call_internal_fn(call)), gimple_call_flags(call) & ECF_CONST);
+    return;
+  }
+  tree decl = gimple_call_fndecl(call);
+  Function *callee = decl ? function_for(decl) : nullptr;
+  if (!callee || !callee->is_library || callee->can_lift || !lift_library_call(call, callee->symbol->name))
+    lift_plain_call(*this, call);
+}
+
+void collect_opaque_operands(gimple *statement, vec<tree *> &outputs, vec<tree *> &inputs)
+{
+  if (gasm *assembly = dyn_cast<gasm *>(statement)) {
+    for (unsigned i = 0; i < gimple_asm_noutputs(assembly); i++)
+      outputs.safe_push(&TREE_VALUE(gimple_asm_output_op(assembly, i)));
+    for (unsigned i = 0; i < gimple_asm_ninputs(assembly); i++)
+      inputs.safe_push(&TREE_VALUE(gimple_asm_input_op(assembly, i)));
+  } else if (gcall *call = dyn_cast<gcall *>(statement)) {
+    if (gimple_call_lhs(call))
+      outputs.safe_push(gimple_call_lhs_ptr(call));
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+      inputs.safe_push(gimple_call_arg_ptr(call, i));
+  } else if (is_gimple_assign(statement)) {
+    outputs.safe_push(gimple_assign_lhs_ptr(statement));
+    for (unsigned i = 1; i < gimple_num_ops(statement); i++)
+      inputs.safe_push(gimple_op_ptr(statement, i));
+  }
+}
+
+static void add_memory_operand(Lifter &lifter, tree operand, PassingKind kind, Operands &operands)
+{
+  if (TREE_CODE(operand) == COMPONENT_REF && DECL_BIT_FIELD(TREE_OPERAND(operand, 1)))
+    lifter.obstruct("a bit-field as an operand", "copy it to a variable");
+  operands.add(lifter.address_of(operand), kind);
+}
+
+void Lifter::lift_opaque(gimple *statement, const char *text, bool is_contained)
+{
+  auto_vec<tree *> outputs, inputs;
+  collect_opaque_operands(statement, outputs, inputs);
+  Operands operands;
+  for (tree *output : outputs)
+    if (!is_in_register(*output))
+      add_memory_operand(*this, *output, PASS_VALUE, operands);
+  for (tree *input : inputs) {
+    if (COMPARISON_CLASS_P(*input)) {
+      /* Only a selection among values of a type that is not modelled, so it is never lowered. */
+      operands.add(compare(TREE_CODE(*input), TREE_OPERAND(*input, 0), TREE_OPERAND(*input, 1)));
+    } else if (is_in_register(*input)) {
+      Parts parts = parts_of(*input);
+      for (unsigned i = 0; i < parts.count; i++)
+        operands.add(parts[i]);
+    } else {
+      add_memory_operand(*this, *input, PASS_CONST_POINTER, operands);
+    }
+  }
+  Instr *instr = operands.emit(*this, OP_OPAQUE, statement);
+  instr->text = text;
+  instr->is_contained = is_contained;
+  for (tree *output : outputs) {
+    if (!is_in_register(*output))
+      continue;
+    Parts parts = new_parts(part_count(TREE_TYPE(*output)));
+    for (unsigned i = 0; i < parts.count; i++)
+      parts[i] = add_result(module, instr, scalar_of(TREE_TYPE(*output)));
+    assign(*output, parts);
+  }
+}
+
+void Lifter::lift_asm(gasm *statement)
+{
+  if (gimple_asm_nlabels(statement))
+    obstruct("'asm goto'", "move it to a function that carries no derivative");
+  lift_opaque(statement, "asm", !gimple_asm_clobbers_memory_p(statement));
+}

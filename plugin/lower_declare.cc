@@ -1,0 +1,231 @@
+/* Declare what generated code defines and names, and hand finished functions to GCC. */
+#include "lower.h"
+
+#include "asan.h"
+#include "pass_manager.h"
+
+Declarations::Declarations(Module *owner) : module(owner)
+{
+  by_symbol.arena = by_name.arena = &module->arena;
+}
+
+tree generated_type(TypeList parameters, TypeList results)
+{
+  auto_vec<tree> types;
+  for_each (type, parameters)
+    types.safe_push(tree_type(type));
+  for (unsigned i = 1; i < results.count; i++)
+    types.safe_push(ptr_type_node);
+  return build_function_type_array(results.count ? tree_type(results.items[0]) : void_type_node, types.length(),
+                                   types.address());
+}
+
+static void add_attribute(tree decl, const char *name, tree value = NULL_TREE)
+{
+  DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(name), value, DECL_ATTRIBUTES(decl));
+}
+
+/* Functions that are defined. */
+
+/* The dots and the number keep it apart from the user's names and from other generated ones. */
+static tree private_name(Arena *arena, const char *name)
+{
+  static unsigned count;
+  char *text = arena_printf(arena, "%s.autodiff.%u", name, count++);
+  for (char *at = text; *at; at++)
+    if (!ISALNUM(*at) && *at != '.')
+      *at = '_';
+  return get_identifier(text);
+}
+
+static tree declare_helper(const Function *function)
+{
+  location_t location = function->model ? function->model->location : BUILTINS_LOCATION;
+  tree decl = build_decl(location, FUNCTION_DECL, get_identifier(function->symbol->name),
+                         generated_type(function->parameter_types, function->result_types));
+  SET_DECL_ASSEMBLER_NAME(decl, private_name(&function->module->arena, function->symbol->name));
+  /* Early debug information is finished, so it can have none. */
+  DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
+  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = true;
+  DECL_STATIC_DESTRUCTOR(decl) = function->is_destructor;
+  DECL_DECLARED_INLINE_P(decl) = DECL_NO_INLINE_WARNING_P(decl) = function->is_inline;
+  TREE_THIS_VOLATILE(decl) = function->never_returns;
+  if (function->is_cold)
+    add_attribute(decl, "cold");
+  return decl;
+}
+
+static void declare_parameters(const Function *function, tree decl)
+{
+  tree *link = &DECL_ARGUMENTS(decl);
+  unsigned index = 0;
+  for (tree list = TYPE_ARG_TYPES(TREE_TYPE(decl)); list && list != void_list_node; list = TREE_CHAIN(list), index++) {
+    tree type = TREE_VALUE(list);
+    if (!function->symbol->origin && POINTER_TYPE_P(type) && index < 64 && (function->restrict_parameters >> index & 1))
+      type = build_qualified_type(type, TYPE_QUAL_RESTRICT);
+    *link = build_decl(DECL_SOURCE_LOCATION(decl), PARM_DECL, NULL_TREE, type);
+    DECL_ARG_TYPE(*link) = type;
+    DECL_ARTIFICIAL(*link) = DECL_IGNORED_P(*link) = true;
+    link = &DECL_CHAIN(*link);
+  }
+}
+
+static void inherit_options(const Function *function, tree decl)
+{
+  const Function *model = function->model;
+  while (model && !model->symbol->origin && model != model->model)
+    model = model->model;
+  if (!model || !model->symbol->origin)
+    return;
+  DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(tree_of(model->symbol->origin));
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(tree_of(model->symbol->origin));
+}
+
+static void prepare_definition(const Function *function, tree decl)
+{
+  DECL_EXTERNAL(decl) = false;
+  TREE_STATIC(decl) = TREE_USED(decl) = TREE_NO_WARNING(decl) = true;
+  if (!DECL_ARGUMENTS(decl))
+    declare_parameters(function, decl);
+  for (tree parameter = DECL_ARGUMENTS(decl); parameter; parameter = DECL_CHAIN(parameter)) {
+    DECL_CONTEXT(parameter) = decl;
+    TREE_USED(parameter) = true;
+  }
+  if (!DECL_RESULT(decl)) {
+    tree type = TYPE_MAIN_VARIANT(TREE_TYPE(TREE_TYPE(decl)));
+    DECL_RESULT(decl) = build_decl(DECL_SOURCE_LOCATION(decl), RESULT_DECL, NULL_TREE, type);
+    DECL_ARTIFICIAL(DECL_RESULT(decl)) = DECL_IGNORED_P(DECL_RESULT(decl)) = true;
+  }
+  DECL_CONTEXT(DECL_RESULT(decl)) = decl;
+  DECL_INITIAL(decl) = make_node(BLOCK);
+  BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
+  TREE_USED(DECL_INITIAL(decl)) = true;
+  inherit_options(function, decl);
+  /* Generated code offsets null shadows without reading them, and computes some values ahead of their guards. */
+  add_attribute(decl, "no_sanitize",
+                build_int_cst(unsigned_type_node, SANITIZE_UNDEFINED | SANITIZE_UNDEFINED_NONDEFAULT));
+}
+
+void Declarations::define(Function *function)
+{
+  if (map_get(&by_symbol, function->symbol))
+    return;
+  tree decl = function->symbol->origin ? tree_of(function->symbol->origin) : declare_helper(function);
+  prepare_definition(function, decl);
+  map_put(&by_symbol, function->symbol, decl);
+  list_push(&module->arena, to_define, function);
+}
+
+void add_to_unit(tree decl)
+{
+  cgraph_node *node = cgraph_node::get_create(decl);
+  bool was_forced = node->force_output;
+  cgraph_node::add_new_function(decl, false);
+  node->force_output = was_forced || DECL_PRESERVE_P(decl);
+}
+
+/* Left alone, GCC would also optimize a new function at once, before its callees are ready to be inlined; that is an
+   error if one is `always_inline`. Once in SSA form it waits for its turn among the user's functions. */
+void enter_ssa(tree decl)
+{
+  opt_pass *builder = g->get_passes()->all_small_ipa_passes;
+  while (strcmp(builder->name, "build_ssa_passes") != 0)
+    builder = builder->next;
+
+  opt_pass *outer_pass = current_pass;
+  FILE *outer_file = dump_file;
+  const char *outer_name = dump_file_name;
+  dump_flags_t outer_flags = dump_flags;
+  set_dump_file(nullptr);
+  dump_file_name = nullptr;
+
+  cgraph_node::get(decl)->analyze();
+  push_cfun(DECL_STRUCT_FUNCTION(decl));
+  gimple_register_cfg_hooks();
+  execute_pass_list(cfun, builder->sub);
+  pop_cfun();
+
+  current_pass = outer_pass;
+  set_dump_file(outer_file);
+  dump_file_name = outer_name;
+  dump_flags = outer_flags;
+}
+
+/* Things that are only named. */
+
+static tree find_builtin(tree name)
+{
+  tree prefixed = get_identifier(ACONCAT(("__builtin_", IDENTIFIER_POINTER(name), nullptr)));
+  for (int code = BUILT_IN_NONE + 1; code < END_BUILTINS; code++) {
+    tree decl = builtin_decl_explicit((built_in_function)code);
+    if (decl && (DECL_NAME(decl) == name || DECL_NAME(decl) == prefixed))
+      return decl;
+  }
+  return NULL_TREE;
+}
+
+/* The unit's own declaration, since link-time optimization warns of a second one with another type. */
+static tree find_declared(tree name)
+{
+  symtab_node *node = symtab_node::get_for_asmname(name);
+  bool is_usable = node && is_a<cgraph_node *>(node) && TREE_PUBLIC(node->decl) && DECL_IN_SYSTEM_HEADER(node->decl);
+  return is_usable ? node->decl : NULL_TREE;
+}
+
+tree Declarations::library_function(const char *name, tree type)
+{
+  tree identifier = get_identifier(name), decl = (tree)map_get(&by_name, identifier);
+  if (!decl && !(decl = find_builtin(identifier)) && !(decl = find_declared(identifier))) {
+    decl = build_fn_decl(name, type);
+    DECL_SOURCE_LOCATION(decl) = BUILTINS_LOCATION;
+    DECL_VISIBILITY_SPECIFIED(decl) = true;
+  }
+  map_put(&by_name, identifier, decl);
+  return decl;
+}
+
+/* Every unit defines it, and the linker keeps one for each program or shared library. */
+static tree declare_shared_variable(const Symbol *symbol)
+{
+  tree name = get_identifier(symbol->name);
+  if (varpool_node *known = varpool_node::get_for_asmname(name))
+    return known->decl;
+  tree type = build_array_type_nelts(unsigned_char_type_node, MAX(symbol->size, 1));
+  tree decl = build_decl(BUILTINS_LOCATION, VAR_DECL, name, type);
+  SET_DECL_ALIGN(decl, 16 * BITS_PER_UNIT);
+  DECL_USER_ALIGN(decl) = TREE_STATIC(decl) = TREE_PUBLIC(decl) = TREE_USED(decl) = TREE_ADDRESSABLE(decl) = true;
+  DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = DECL_COMDAT(decl) = DECL_VISIBILITY_SPECIFIED(decl) = true;
+  DECL_VISIBILITY(decl) = VISIBILITY_HIDDEN;
+  DECL_INITIAL(decl) = build_constructor(type, nullptr);
+  make_decl_one_only(decl, DECL_ASSEMBLER_NAME(decl));
+  varpool_node::add(decl);
+  return decl;
+}
+
+static tree declare(Declarations &declarations, const Symbol *symbol)
+{
+  Function *function = symbol->function;
+  if (symbol->origin)
+    return tree_of(symbol->origin);
+  if (!function)
+    return declare_shared_variable(symbol);
+  if (!function->body)
+    return declarations.library_function(symbol->name,
+                                         generated_type(function->parameter_types, function->result_types));
+  declarations.define(function);
+  return (tree)map_get(&declarations.by_symbol, symbol);
+}
+
+tree Declarations::address_of(const Symbol *symbol)
+{
+  if (symbol->text)
+    return build_string_literal(strlen(symbol->text) + 1, symbol->text);
+  tree object = (tree)map_get(&by_symbol, symbol);
+  if (!object) {
+    object = declare(*this, symbol);
+    map_put(&by_symbol, symbol, object);
+  }
+  if (VAR_P(object))
+    TREE_ADDRESSABLE(object) = true;
+  return build_fold_addr_expr(object);
+}

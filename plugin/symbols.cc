@@ -1,0 +1,284 @@
+/* Symbols and functions, made on first mention from GCC's symbol table.
+
+   Describing one symbol mentions others, through its initializer and its users. They wait in a queue, so a long chain
+   of them needs no deep recursion. */
+#include "symbols.h"
+
+static struct Unit {
+  Module *module;
+  Map symbols;   /* tree -> Symbol */
+  Map callbacks; /* a set of declarations */
+  SymbolList undescribed;
+  bool reads_errno, reads_signgam;
+} unit;
+
+static Symbol *mention(tree object);
+
+static bool is_named(tree decl, const char *name)
+{
+  return DECL_NAME(decl) && id_equal(DECL_NAME(decl), name);
+}
+
+static const char *user_name(tree object)
+{
+  if (!DECL_P(object) || !DECL_NAME(object))
+    return "literal";
+  static const char prefix[] = "__builtin_";
+  const char *name = IDENTIFIER_POINTER(DECL_NAME(object));
+  return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
+static symtab_node *node_of(tree object)
+{
+  return VAR_OR_FUNCTION_DECL_P(object) ? symtab_node::get(object) : nullptr;
+}
+
+/* The linker may replace a weak alias, and the target of an indirect function is only its resolver. */
+static tree resolve_alias(tree object)
+{
+  symtab_node *node = node_of(object);
+  while (node && node->alias && node->analyzed && !node->ifunc_resolver && !DECL_WEAK(node->decl))
+    node = node->get_alias_target();
+  return node ? node->decl : object;
+}
+
+/* Functions. */
+
+static bool has_body(tree decl)
+{
+  cgraph_node *node = cgraph_node::get(decl);
+  return node && node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(decl) && gimple_in_ssa_p(DECL_STRUCT_FUNCTION(decl));
+}
+
+void collect_parameter_types(tree fndecl, vec<tree> &types)
+{
+  /* An old-style definition has parameters that its type does not list. */
+  if (has_body(fndecl)) {
+    for (tree parameter = DECL_ARGUMENTS(fndecl); parameter; parameter = DECL_CHAIN(parameter))
+      types.safe_push(TREE_TYPE(parameter));
+    return;
+  }
+  for (tree list = TYPE_ARG_TYPES(TREE_TYPE(fndecl)); list && !VOID_TYPE_P(TREE_VALUE(list)); list = TREE_CHAIN(list))
+    types.safe_push(TREE_VALUE(list));
+}
+
+/* Returns whether a vector is passed or returned. */
+static bool describe_signature(Function *function, tree decl)
+{
+  Arena *arena = &unit.module->arena;
+  tree result = TREE_TYPE(TREE_TYPE(decl));
+  if (is_passed_by_address(result))
+    list_push(arena, function->parameter_types, TY_PTR);
+  else if (!VOID_TYPE_P(result))
+    list_push(arena, function->result_types, scalar_of(result));
+
+  bool has_vector = VECTOR_TYPE_P(result);
+  auto_vec<tree> types;
+  collect_parameter_types(decl, types);
+  for (tree type : types) {
+    if (POINTER_TYPE_P(type) && TYPE_RESTRICT(type) && function->parameter_types.count < 64)
+      function->restrict_parameters |= uint64_t(1) << function->parameter_types.count;
+    list_push(arena, function->parameter_types, passed_type(type));
+    has_vector |= VECTOR_TYPE_P(type);
+  }
+  if (DECL_STATIC_CHAIN(decl))
+    list_push(arena, function->parameter_types, TY_PTR);
+  function->is_variadic = stdarg_p(TREE_TYPE(decl)) || (!prototype_p(TREE_TYPE(decl)) && !has_body(decl));
+  return has_vector;
+}
+
+static void describe_function(Function *function, tree decl)
+{
+  bool has_vector = describe_signature(function, decl);
+  int flags = flags_from_decl_or_type(decl);
+  function->location = LOCATION_LOCUS(DECL_SOURCE_LOCATION(decl));
+  function->never_returns = flags & ECF_NORETURN;
+  function->returns_twice = flags & ECF_RETURNS_TWICE;
+  function->is_const = flags & ECF_CONST;
+  function->is_pure = flags & ECF_PURE;
+  function->is_callback = map_get(&unit.callbacks, decl);
+  function->has_no_derivative = lookup_attribute("no_derivative", DECL_ATTRIBUTES(decl));
+
+  /* A user's own `gamma` or `y1` stays built in, but means what its body says. */
+  bool is_defined = has_body(decl) && !DECL_EXTERNAL(decl);
+  function->is_library = DECL_IN_SYSTEM_HEADER(decl) || (fndecl_built_in_p(decl) && !is_defined);
+
+  /* The C library's inline bodies come and go with the options. Vector intrinsics have no other definition. */
+  bool is_wrapper = DECL_EXTERNAL(decl) && lookup_attribute("gnu_inline", DECL_ATTRIBUTES(decl)) && !has_vector;
+  bool is_known = function->is_library && (is_wrapper || find_math_form(function->symbol->name));
+  bool is_replaceable = DECL_WEAK(decl) && !DECL_COMDAT(decl);
+  function->can_lift = has_body(decl) && !is_known && !is_replaceable;
+  function->symbol->is_defined = is_defined && !is_replaceable;
+}
+
+static void find_callbacks()
+{
+  auto_vec<cgraph_node *> reached;
+  auto reach = [&](cgraph_node *node) {
+    node = node->ultimate_alias_target();
+    if (map_add(&unit.callbacks, node->decl))
+      reached.safe_push(node);
+  };
+  cgraph_node *node;
+  FOR_EACH_FUNCTION(node)
+  if (node->address_taken)
+    reach(node);
+  while (!reached.is_empty())
+    for (cgraph_edge *call = reached.pop()->callees; call; call = call->next_callee)
+      reach(call->callee);
+}
+
+/* Variables. */
+
+static void add_initial_pointer(Symbol *symbol, int64_t offset, tree value, int64_t addend)
+{
+  if (TREE_CODE(value) == ADDR_EXPR) {
+    poly_int64 inner = 0;
+    tree base = get_addr_base_and_unit_offset(TREE_OPERAND(value, 0), &inner);
+    if (!base)
+      base = get_base_address(TREE_OPERAND(value, 0));
+    if (TREE_CODE(base) == COMPOUND_LITERAL_EXPR)
+      base = COMPOUND_LITERAL_EXPR_DECL(base);
+    addend += constant_lower_bound(inner);
+    if (VAR_OR_FUNCTION_DECL_P(base) || TREE_CODE(base) == STRING_CST || TREE_CODE(base) == CONST_DECL) {
+      Symbol *target = mention(base);
+      target->is_in_initializer = true;
+      list_push(&unit.module->arena, symbol->pointers, InitialPointer{offset, target, addend});
+    } else if (EXPR_P(base)) {
+      add_initial_pointer(symbol, offset, base, addend);
+    }
+  } else if (EXPR_P(value)) {
+    tree_code code = TREE_CODE(value);
+    bool adds = code == POINTER_PLUS_EXPR || code == PLUS_EXPR || code == MEM_REF;
+    if (adds && TREE_CODE(TREE_OPERAND(value, 1)) == INTEGER_CST)
+      addend += TREE_INT_CST_LOW(TREE_OPERAND(value, 1));
+    for (int i = 0; i < TREE_OPERAND_LENGTH(value); i++)
+      if (TREE_OPERAND(value, i))
+        add_initial_pointer(symbol, offset, TREE_OPERAND(value, i), addend);
+  }
+}
+
+static void scan_initializer(Symbol *symbol, int64_t offset, tree value)
+{
+  if (TREE_CODE(value) == COMPOUND_LITERAL_EXPR)
+    value = DECL_INITIAL(COMPOUND_LITERAL_EXPR_DECL(value));
+  if (TREE_CODE(value) != CONSTRUCTOR)
+    return add_initial_pointer(symbol, offset, value, 0);
+
+  tree type = TREE_TYPE(value), index, element;
+  int64_t next = 0;
+  unsigned i;
+  FOR_EACH_CONSTRUCTOR_ELT(CONSTRUCTOR_ELTS(value), i, index, element)
+  {
+    if (RECORD_OR_UNION_TYPE_P(type)) {
+      if (index)
+        scan_initializer(symbol, offset + int_byte_position(index), element);
+      continue;
+    }
+    bool is_range = index && TREE_CODE(index) == RANGE_EXPR;
+    int64_t first = index ? TREE_INT_CST_LOW(is_range ? TREE_OPERAND(index, 0) : index) : next;
+    next = (is_range ? TREE_INT_CST_LOW(TREE_OPERAND(index, 1)) : first) + 1;
+    for (int64_t at = first; at < next && !CONSTANT_CLASS_P(element); at++)
+      scan_initializer(symbol, offset + at * int_size_in_bytes(TREE_TYPE(type)), element);
+  }
+}
+
+static void describe_data(Symbol *symbol, tree object)
+{
+  symbol->shape = shape_of(TREE_TYPE(object));
+  tree size = VAR_P(object) ? DECL_SIZE_UNIT(object) : TYPE_SIZE_UNIT(TREE_TYPE(object));
+  if (size && tree_fits_shwi_p(size))
+    symbol->size = tree_to_shwi(size);
+  symbol->is_constant = !VAR_P(object) || (TREE_READONLY(object) && !TREE_THIS_VOLATILE(object));
+  symbol->is_defined = !VAR_P(object) || (!DECL_EXTERNAL(object) && (!DECL_WEAK(object) || DECL_COMDAT(object)));
+  if (DECL_P(object) && DECL_INITIAL(object) && DECL_INITIAL(object) != error_mark_node)
+    scan_initializer(symbol, 0, DECL_INITIAL(object));
+}
+
+/* Both. */
+
+static void note_references(Symbol *symbol, symtab_node *node, hash_set<Function *> &users,
+                            hash_set<Function *> &takers)
+{
+  symbol->is_public |= TREE_PUBLIC(node->decl);
+  ipa_ref *reference;
+  for (unsigned i = 0; node->iterate_referring(i, reference); i++) {
+    if (reference->use == IPA_REF_ALIAS) {
+      note_references(symbol, reference->referring, users, takers);
+    } else if (is_a<varpool_node *>(reference->referring)) {
+      symbol->is_in_initializer = true;
+    } else {
+      Function *user = mention(reference->referring->decl)->function;
+      if (!users.add(user))
+        list_push(&unit.module->arena, symbol->users, user);
+      if (reference->use == IPA_REF_ADDR && !takers.add(user))
+        list_push(&unit.module->arena, symbol->address_takers, user);
+    }
+  }
+}
+
+static void describe(Symbol *symbol)
+{
+  tree object = tree_of(symbol->origin);
+  if (symbol->function)
+    describe_function(symbol->function, object);
+  else
+    describe_data(symbol, object);
+  symbol->is_public = VAR_OR_FUNCTION_DECL_P(object) && TREE_PUBLIC(object);
+  if (symtab_node *node = node_of(object)) {
+    hash_set<Function *> users, takers;
+    note_references(symbol, node, users, takers);
+  }
+}
+
+static Symbol *mention(tree object)
+{
+  object = resolve_alias(object);
+  Symbol *symbol = (Symbol *)map_get(&unit.symbols, object);
+  if (symbol)
+    return symbol;
+  symbol = TREE_CODE(object) == FUNCTION_DECL ? new_function(unit.module, user_name(object), object)->symbol
+                                              : new_symbol(unit.module, user_name(object), object);
+  map_put(&unit.symbols, object, symbol);
+  list_push(&unit.module->arena, unit.undescribed, symbol);
+  return symbol;
+}
+
+Symbol *symbol_for(tree object)
+{
+  Symbol *symbol = mention(object);
+  while (unit.undescribed.count)
+    describe(list_pop(unit.undescribed));
+  return symbol;
+}
+
+Function *function_for(tree fndecl)
+{
+  return symbol_for(fndecl)->function;
+}
+
+bool is_observable(const MathFunction *math)
+{
+  return (unit.reads_errno && !(math->flags & (MATH_IS_CHEAP | MATH_IS_OPERATOR))) ||
+         (unit.reads_signgam && (math->flags & MATH_SETS_GLOBAL));
+}
+
+void bridge_begin(Module *module)
+{
+  types_begin(module);
+  unit = Unit();
+  unit.module = module;
+  unit.symbols.arena = unit.callbacks.arena = &module->arena;
+  find_callbacks();
+  symtab_node *node;
+  FOR_EACH_SYMBOL(node)
+  {
+    unit.reads_errno |= is_named(node->decl, "__errno_location");
+    unit.reads_signgam |= is_named(node->decl, "signgam");
+  }
+}
+
+void bridge_end()
+{
+  unit = Unit();
+}

@@ -1,0 +1,16 @@
+/* The unit's functions, variables and literals as the IR's symbols. */
+#ifndef AUTODIFF_SYMBOLS_H
+#define AUTODIFF_SYMBOLS_H
+
+#include "types.h"
+
+/* For a function, a static variable, a CONST_DECL or a string. */
+Symbol *symbol_for(tree object);
+
+/* The types of a function's parameters in C, not counting a static chain. */
+void collect_parameter_types(tree fndecl, vec<tree> &types);
+
+/* Whether the unit can tell that this math function ran, by reading errno or signgam. */
+bool is_observable(const MathFunction *math);
+
+#endif
