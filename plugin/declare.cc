@@ -80,7 +80,7 @@ bool check_prototype(const Differentiable &function, Mode mode, tree decl, bool 
 
 bool check_earlier_declaration(const Differentiable &function, Mode mode, tree decl)
 {
-  if (!is_function(decl) || !DECL_INITIAL(decl))
+  if (!is_function(decl) || !has_definition(decl))
     return check_prototype(function, mode, decl, TREE_PUBLIC(decl) == function.is_public);
   reject_definition(function, decl);
   return false;
@@ -364,6 +364,16 @@ void check_definition(const Differentiable &function)
   }
 }
 
+/* No event tells of a definition in a precompiled header, and it is too late now to find its derivatives. */
+void reject_precompiled_definitions()
+{
+  for (cgraph_node *node = symtab->first_defined_function(); node; node = symtab->next_defined_function(node))
+    if (lookup_attribute("differentiable", DECL_ATTRIBUTES(node->decl)) && !by_primal.count(DECL_NAME(node->decl)))
+      error_at(DECL_SOURCE_LOCATION(node->decl),
+               "%<differentiable%> function %qD is defined in a precompiled header; redeclare it after the header",
+               node->decl);
+}
+
 } // namespace
 
 tree keep_tree(tree node)
@@ -396,6 +406,7 @@ void finish_declarations()
   targetm.insert_attributes = insert_target_attributes;
   if (seen_error())
     return;
+  reject_precompiled_definitions();
   for (Differentiable &function : differentiables) {
     adopt_names(&function.signature, DECL_ARGUMENTS(function.primal));
     if (has_definition(function.primal)) {

@@ -45,7 +45,9 @@ std::string join(const Words &words)
 
 void set_dump(const char *value)
 {
-  (strcmp(value, "tape") == 0 ? options.dump_tape : options.dump_activity) = true;
+  options.dump_activity |= strcmp(value, "activity") == 0;
+  options.dump_tape |= strcmp(value, "tape") == 0;
+  options.dump_ir |= strcmp(value, "ir") == 0;
 }
 
 void set_header(const char *value)
@@ -72,7 +74,11 @@ void set_tape_cache(const char *value)
 void print_help(const char *);
 
 const Option option_table[] = {
-    {"dump", "WHAT", {"activity", "tape"}, set_dump, "print what is differentiated, or what adjoints store"},
+    {"dump",
+     "WHAT",
+     {"activity", "tape", "ir"},
+     set_dump,
+     "print what is differentiated, what adjoints store, or the IR"},
     {"header", "FILE", {}, set_header, "write the prototypes of the public derivatives to FILE"},
     {"help", nullptr, {}, print_help, "print this list"},
     {"no-warn", "TAG", warning_tags, set_no_warn, "silence the warnings that end in this tag"},

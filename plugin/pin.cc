@@ -48,8 +48,7 @@ void pin_primal(tree function)
 void mark_as_optimized(tree function)
 {
   tree original = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
-  tree copy = copy_node(optimization_default_node);
-  *TREE_OPTIMIZATION(copy) = *TREE_OPTIMIZATION(original ? original : optimization_default_node);
+  tree copy = copy_node(original ? original : optimization_default_node);
   TREE_OPTIMIZATION(copy)->x_optimize = 1;
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = copy;
   optimized.emplace_back(keep_tree(function), keep_tree(original));

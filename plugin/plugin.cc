@@ -29,7 +29,8 @@ Host make_host()
   host.report = report_diagnostic;
   host.activity_dump = options.dump_activity ? stdout : nullptr;
   host.tape_dump = options.dump_tape ? stdout : nullptr;
-  host.ir_dump = dump_file;
+  /* GCC reads -fdump-ipa-NAME before it loads plugins, so only -fdump-ipa-all opens `dump_file`. */
+  host.ir_dump = options.dump_ir ? stdout : dump_file;
   host.verify = flag_checking;
   host.tape_cache_bytes = options.tape_cache_bytes;
   return host;
@@ -147,7 +148,9 @@ void parse_unit()
 /* The one event that comes before preprocessing under -E too. */
 void on_pragmas(void *, void *)
 {
-  cpp_define_unused(parse_in, "__AUTODIFF__=1");
+  /* In preprocessed input the reader has already looked ahead, and would take those tokens for the definition. */
+  if (!cpp_get_options(parse_in)->preprocessed)
+    cpp_define_unused(parse_in, "__AUTODIFF__=1");
 }
 
 plugin_info description = {AUTODIFF_VERSION,
