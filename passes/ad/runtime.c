@@ -17,7 +17,7 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 extern const char autodiff_runtime_text[] __attribute__((visibility("hidden")));
 
-/* The linker keeps one copy of each definition for all units. Raise the version when a layout or a routine changes. */
+/* All units share one cache. Raise the version when its layout, or a chunk's, changes. */
 #define PREFIX "autodiff_v1_"
 
 /* A pointer of the target's. */
@@ -153,18 +153,6 @@ static const char *expanded_text(const Module *module, Arena *arena)
   return text.items;
 }
 
-enum { LONGEST_NAME = 64 };
-
-/* `end` alone holds the cache's limit, so units that differ in that do not share it. */
-static const char *link_name(const Module *module, const char *name, char buffer[LONGEST_NAME])
-{
-  if (strcmp(name, routine_names[RT_END]) == 0)
-    snprintf(buffer, LONGEST_NAME, PREFIX "%s_%" PRId64, name, cache_limit(module));
-  else
-    snprintf(buffer, LONGEST_NAME, PREFIX "%s", name);
-  return buffer;
-}
-
 static void parse_runtime(Module *module)
 {
   Arena scratch = {0};
@@ -177,9 +165,8 @@ static void parse_runtime(Module *module)
   arena_free(&scratch);
   for (unsigned i = first; i < module->symbols.count; i++) {
     Symbol *symbol = module->symbols.items[i];
-    char buffer[LONGEST_NAME];
     if (symbol->function ? symbol->function->body != NULL : !symbol->text)
-      symbol->name = arena_printf(&module->arena, "%s", link_name(module, symbol->name, buffer));
+      symbol->name = arena_printf(&module->arena, PREFIX "%s", symbol->name);
     if (symbol->function)
       symbol->function->location = 0;
   }
@@ -189,23 +176,26 @@ static void parse_runtime(Module *module)
       instr->location = 0;
 }
 
-static Function *function_named(Module *module, const char *name)
-{
-  char buffer[LONGEST_NAME];
-  Symbol *symbol = find_symbol(module, link_name(module, name, buffer));
-  if (!symbol) {
-    parse_runtime(module);
-    symbol = find_symbol(module, buffer);
-  }
-  return symbol->function;
-}
-
 static bool is_named(const Function *function, const char *name)
 {
-  char buffer[LONGEST_NAME];
   const Symbol *symbol = function->symbol;
   return !symbol->origin && strncmp(symbol->name, PREFIX, strlen(PREFIX)) == 0 &&
-         strcmp(symbol->name, link_name(function->module, name, buffer)) == 0;
+         strcmp(symbol->name + strlen(PREFIX), name) == 0;
+}
+
+static Function *find_defined(const Module *module, const char *name)
+{
+  for_each (symbol, module->symbols)
+    if (symbol->function && is_named(symbol->function, name))
+      return symbol->function;
+  return NULL;
+}
+
+static Function *function_named(Module *module, const char *name)
+{
+  if (!find_defined(module, name))
+    parse_runtime(module);
+  return find_defined(module, name);
 }
 
 Function *runtime_function(Module *module, Routine routine)

@@ -158,10 +158,10 @@ static void run_passes(Function *function, const Options *options)
       continue;
     if (pass->change && function->blocks.count)
       die("'%s' needs nested form, and @%s is flat", pass->name, function->symbol->name);
-    if (pass->run)
-      pass->run(function);
-    else
+    if (pass->change)
       pass->change(function);
+    else
+      pass->run(function);
     verify_or_die(function, pass->name);
   }
 }

@@ -12,7 +12,7 @@
 
 #define ROUTINE(name) __asm__("autodiff_v1_" name)
 void begin(void *context, void *chunk, long size) ROUTINE("begin");
-void end(void *context) ROUTINE("end_1048576");
+void end(void *context) ROUTINE("end");
 char *reserve(void *context, long size) ROUTINE("reserve");
 char *shadow_on_heap(void *context, long size, bool escapes) ROUTINE("shadow_on_heap");
 char *shadow_on_tape(void *context, long size, bool escapes) ROUTINE("shadow_on_tape");
