@@ -9,7 +9,7 @@ Lifter::Lifter(Function *lifted) : function(lifted), module(lifted->module)
 {
   builder.module = module;
   builder.location = function->location;
-  names.arena = slots.arena = blocks.arena = &scratch;
+  names.arena = slots.arena = blocks.arena = label_holders.arena = &scratch;
 }
 
 Lifter::~Lifter()
@@ -255,6 +255,18 @@ static void lift_switch(Lifter &lifter, gswitch *statement)
   lift_cases(lifter, statement, index, 1, gimple_switch_num_labels(statement));
 }
 
+static void lift_computed_goto(Lifter &lifter, ggoto *statement)
+{
+  Value *target = lifter.value_of(gimple_goto_dest(statement));
+  list_push(&lifter.scratch, lifter.goto_targets, target);
+  edge path;
+  edge_iterator at;
+  FOR_EACH_EDGE(path, at, gimple_bb(statement)->succs)
+  leave_if(lifter, lifter.is_address_of(target, path->dest), path);
+  build_call(&lifter.builder, function_for(builtin_decl_explicit(BUILT_IN_TRAP)), 0, nullptr);
+  lifter.emit(OP_UNREACHABLE, {});
+}
+
 static void lift_condition(Lifter &lifter, gcond *statement)
 {
   edge if_true, if_false;
@@ -305,6 +317,8 @@ static void lift_exit(Lifter &lifter, basic_block source, gimple *last)
     return lift_condition(lifter, condition);
   if (gswitch *choice = safe_dyn_cast<gswitch *>(last))
     return lift_switch(lifter, choice);
+  if (ggoto *jump = safe_dyn_cast<ggoto *>(last))
+    return lift_computed_goto(lifter, jump);
   if (greturn *exit = safe_dyn_cast<greturn *>(last))
     return lift_return(lifter, gimple_return_retval(exit));
   edge usual = lift_unusual_edges(lifter, source, last);
@@ -328,7 +342,6 @@ static void lift_statement(Lifter &lifter, gimple *statement)
       lifter.obstruct("a nonlocal 'goto'", "return a status instead");
     return;
   case GIMPLE_GOTO:
-    return lifter.obstruct("a computed 'goto'", "use a 'switch'");
   case GIMPLE_COND:
   case GIMPLE_SWITCH:
   case GIMPLE_RETURN:
@@ -405,10 +418,9 @@ void Lifter::lift_body()
       lift_block(*this, source);
   }
   builder.location = function->location;
-  if (cfun->has_forced_label_in_static)
-    obstruct("the address of a label", "use a 'switch'");
   if (lookup_attribute("naked", DECL_ATTRIBUTES(cfun->decl)))
     obstruct("a naked function", "write it in C");
+  check_labels();
 }
 
 void lift_function(Function *function)

@@ -36,6 +36,8 @@ struct Lifter {
   Map slots = {};  /* declaration -> Value */
   Map blocks = {}; /* basic block or edge -> Block */
   Value *result_address = nullptr;
+  Map label_holders = {}; /* a set of values */
+  ValueList goto_targets = {};
 
   /* lift.cc: values, control flow and obstacles. */
   void lift_body();
@@ -63,6 +65,12 @@ struct Lifter {
   Instr *copy_object(Value *to, Value *from, tree type);
   void clear(tree reference);
   bool lift_memory_assignment(gassign *statement);
+
+  /* lift_label.cc */
+  Value *address_of_label(tree label);
+  Value *address_of_twin(tree table);
+  Value *is_address_of(Value *target, basic_block block);
+  void check_labels();
 
   /* lift_arithmetic.cc */
   void lift_assignment(gassign *statement);

@@ -21,10 +21,13 @@ static Value *address_of_variable(Lifter &lifter, tree decl)
 {
   if (VAR_P(decl) && DECL_HARD_REGISTER(decl))
     lifter.obstruct("a variable in a named register", "move its uses to a function that carries no derivative");
-  if (VAR_P(decl) && is_global_var(decl))
-    return symbol_for(decl)->address;
   if (Value *known = (Value *)map_get(&lifter.slots, decl))
     return known;
+  if (VAR_P(decl) && is_global_var(decl)) {
+    Value *twin = lifter.address_of_twin(decl), *address = twin ? twin : symbol_for(decl)->address;
+    map_put(&lifter.slots, decl, address);
+    return address;
+  }
   Value *slot = slot_in_entry(lifter, TREE_TYPE(decl), DECL_SIZE_UNIT(decl), DECL_ALIGN_UNIT(decl));
   if (DECL_NAME(decl) && !DECL_ARTIFICIAL(decl))
     slot->name = slot->definition->text = IDENTIFIER_POINTER(DECL_NAME(decl));
@@ -142,8 +145,7 @@ Value *Lifter::address_of(tree reference)
     return build_offset_by(&builder, address_of(TREE_OPERAND(reference, 0)),
                            tree_to_shwi(TREE_OPERAND(reference, 2)) / BITS_PER_UNIT);
   case LABEL_DECL:
-    obstruct("the address of a label", "use a 'switch'");
-    return undefined_value(module, TY_PTR);
+    return address_of_label(reference);
   default:
     obstruct("this reference to memory", "move it out of the differentiated code");
     return undefined_value(module, TY_PTR);

@@ -262,6 +262,11 @@ static void lower_return(Lowerer &lowerer, const Instr *instr)
     result = lowerer.convert(type, lowerer.operand(operand_of(instr, 0)));
   if (result && is_gimple_reg_type(type))
     result = lowerer.copy_of(result);
+  /* Later passes expect a result in memory to be returned under its own name. */
+  if (result && aggregate_value_p(DECL_RESULT(cfun->decl), cfun->decl)) {
+    lowerer.emit(gimple_build_assign(DECL_RESULT(cfun->decl), result));
+    result = DECL_RESULT(cfun->decl);
+  }
   lowerer.emit(gimple_build_return(result));
 }
 

@@ -217,9 +217,19 @@ static tree call_math(Lowerer &lowerer, const Instr *instr, tree result_type, ve
   return call_declared(lowerer, lowerer.declarations.library_function(name, type), arguments);
 }
 
+/* GCC's own form of `sincos`, which keeps both results in registers. It cannot fold to that outside the gimplifier. */
+static void lower_sincos(Lowerer &lowerer, const Instr *instr, tree cexpi)
+{
+  tree pair = lowerer.call_builtin(DECL_FUNCTION_CODE(cexpi), lowerer.operand(operand_of(instr, 0)));
+  Value *const results[] = {instr->results.items[1], instr->results.items[0]}, *const *next = results;
+  decompose(lowerer, pair, next);
+}
+
 void Lowerer::lower_math(const Instr *instr)
 {
   tree real = tree_type(math_form(instr));
+  if (tree cexpi = strcmp(instr->math->name, "sincos") == 0 ? mathfn_built_in(real, BUILT_IN_CEXPI) : NULL_TREE)
+    return lower_sincos(*this, instr, cexpi);
   Value *const *next = instr->operands.items;
   auto_vec<tree> arguments, stored;
   for (const char *letter = instr->math->parameters; *letter; letter++) {
