@@ -218,3 +218,11 @@ FunctionList runtime_companions(const Function *function)
     list_push(&function->module->arena, companions, function_named(function->module, "empty_cache"));
   return companions;
 }
+
+Instr *build_runtime_call(Builder *builder, Routine routine, unsigned count, Value *const *arguments)
+{
+  static const Writes nothing = {.always_returns = true};
+  Instr *call = build_call(builder, runtime_function(builder->module, routine), count, arguments);
+  call->writes = &nothing;
+  return call;
+}

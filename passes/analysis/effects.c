@@ -5,7 +5,9 @@
 /* Accesses of different classes never alias. Signedness does not separate integers. */
 static Type alias_class(const Instr *access)
 {
-  if ((access->op != OP_LOAD && access->op != OP_STORE) || !(access->access.alias_type || access->access.is_exact))
+  const Region *region = access->access.region;
+  bool is_typed = access->access.alias_type || access->access.is_exact || (region && !region->shadow && !region->is_mixed);
+  if ((access->op != OP_LOAD && access->op != OP_STORE) || !is_typed)
     return TY_COUNT;
   Type type = access_type(access);
   return is_integer(type) || type == TY_BOOL ? integer_type(type_size(type), true) : type;
@@ -72,8 +74,9 @@ bool may_overlap(const Instr *a, const Instr *b)
 
 static bool may_stop_here(const Instr *instr)
 {
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-  return instr->op == OP_UNREACHABLE || instr->op == OP_OPAQUE || (instr->op == OP_CALL && !(callee && callee->is_inline));
+  if (instr->op == OP_CALL)
+    return !instr->writes || !instr->writes->always_returns;
+  return instr->op == OP_UNREACHABLE || instr->op == OP_OPAQUE;
 }
 
 bool may_not_continue(const Instr *instr)

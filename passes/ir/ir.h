@@ -83,7 +83,7 @@ typedef struct Region {
   unsigned id;           /* from 1, and distinct among the regions of one derivative */
   bool is_visible;       /* to unknown code and other threads */
   bool is_transient;     /* some of it is gone before the reverse sweep, or changes with no store to show for it */
-  bool is_mixed;         /* a shadow whose bytes hold numbers at one time and pointers at another */
+  bool is_mixed;         /* a shadow whose bytes have one type at one time and another at another */
   struct Region *shadow; /* null for a shadow or a tape */
 } Region;
 
@@ -93,6 +93,7 @@ typedef LIST_OF(const Region *) RegionList;
 typedef struct Writes {
   RegionList regions;
   bool all_visible;
+  bool always_returns; /* or stops the program for a reason that the user's code cannot have tested for */
 } Writes;
 
 typedef struct Access {
@@ -136,8 +137,10 @@ struct Instr {
   Origin origin;
   int64_t size;
   unsigned alignment;
-  bool is_linear;   /* a store or a fill of tangents */
-  bool is_pinned;   /* math that must run where it is: it sets errno or signgam, and the unit reads that */
+  bool is_linear;   /* a store, copy or fill of tangents */
+  bool is_spelled_out; /* a copy or fill whose floats and pointers, as `shape` has them, phantoms move too */
+  bool is_phantom;  /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
+  bool is_pinned;   /* it stays, used or not, as math does that sets errno or signgam for the unit to read */
   bool is_exact;    /* convert */
   bool may_overlap; /* copy */
   bool descending;  /* for */

@@ -265,11 +265,21 @@ static bool has_constant_operands(const Instr *instr)
   return true;
 }
 
+static bool has_linear_operand(const Instr *instr)
+{
+  for_each (operand, instr->operands)
+    if (operand->is_linear)
+      return true;
+  return false;
+}
+
 Value *apply_identities(Simplifier *simplifier, Module *module, Instr *instr)
 {
   Value **operands = instr->operands.items;
   if (instr->op == OP_MATH || instr->op == OP_MEMBER)
     return NULL;
+  if (result_of(instr)->is_linear && !has_linear_operand(instr))
+    return const_int(module, result_of(instr)->type, 0);
   if (has_constant_operands(instr))
     return const_fold(module, instr);
   if (has_property(instr, IS_COMMUTATIVE) && operands[0]->constant) {

@@ -2,7 +2,8 @@
 
    Each repeated load of a tangent would otherwise become one more accumulation into memory.
 
-   Needs:  nested form, simplified, with regions.
+   Needs:  nested form, simplified. Only accesses with regions are touched, so that what the user's code stores and
+           reads back is there for refuse.c to see.
    Leaves: dead addresses, for the simplifier. */
 #include "analysis/address.h"
 #include "analysis/effects.h"
@@ -72,7 +73,7 @@ static bool forward_in_block(Module *module, Block *block, Window window)
   bool changed = false;
   for_each_instr (instr, block) {
     resolve_operands(instr);
-    bool is_plain = (instr->op == OP_LOAD || instr->op == OP_STORE) && !instr->access.is_volatile;
+    bool is_plain = (instr->op == OP_LOAD || instr->op == OP_STORE) && instr->access.region && !instr->access.is_volatile;
     Value *known = is_plain && instr->op == OP_LOAD ? known_value(module, &window, instr) : NULL;
     if (known) {
       replace_value(result_of(instr), known);

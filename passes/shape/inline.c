@@ -55,8 +55,12 @@ static void inline_call(Module *module, Instr *call, const Function *callee, boo
 
   CallSite *site = arena_new(&module->arena, CallSite);
   *site = (CallSite){call->site, callee->symbol->name, call->location};
-  for (Instr *copy = save->next; copy != call; copy = next_nested(copy, call->parent))
+  for (Instr *copy = save->next; copy != call; copy = next_nested(copy, call->parent)) {
     copy->site = extend_site(module, &sites, copy->site, site);
+    /* A derivative's regions are apart only during one call of it. */
+    copy->access.region = NULL;
+    copy->writes = NULL;
+  }
   if (frees_stack)
     build_op(&builder, OP_STACK_RESTORE, stack);
   for_each (result, call->results)

@@ -16,6 +16,9 @@ bool count_loops(Function *function);
 bool unroll_loops(Function *function);
 bool forward_memory(Function *function);
 
+/* Repeats those of them that apply until little is left to gain. */
+void tidy(Function *function);
+
 /* Moves each slot to the start of the function, once promotion has had the use of its scope. */
 void gather_slots(Function *function);
 

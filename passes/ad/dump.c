@@ -1,0 +1,89 @@
+#include "ad/dump.h"
+
+#include "host.h"
+#include "ir/mathlib.h"
+#include "ir/text.h"
+
+static const char *activity_name(const Activity *activity, const Value *value)
+{
+  static const char *const names[2][2] = {{"[NONE]", "[USEFUL]"}, {"[VARIED]", "[ACTIVE]"}};
+  bool is_varied = variation_of(activity, value) != NOT_VARIED;
+  return names[is_varied][is_useful(activity, value) && (is_varied || is_float(value->type))];
+}
+
+static const char *append_activities(const Activity *activity, const char *text, ValueList values)
+{
+  for_each (value, values)
+    text = arena_printf(activity->program->arena, "%s%s ", text, activity_name(activity, value));
+  return text;
+}
+
+static const char *annotate(const Instr *instr, void *context)
+{
+  const Shadows *shadows = context;
+  const Program *program = shadows->activity->program;
+  if (has_property(instr, IS_TERMINATOR))
+    return NULL;
+  return arena_printf(program->arena, "%s%s, line %d", append_activities(shadows->activity, "", instr->results),
+                      is_differentiated(shadows, instr) ? "differentiated" : "not differentiated",
+                      program->module->host->locate(instr->location).line);
+}
+
+void dump_activity(FILE *out, const Shadows *shadows)
+{
+  const Activity *activity = shadows->activity;
+  const char *primal = activity->program->procedures.items[0]->original->symbol->name;
+  for_each (procedure, activity->program->procedures) {
+    if (!needs_derivative(shadows, procedure))
+      continue;
+    fprintf(out, "activity of '%s' in the derivatives of '%s'\n", procedure->original->symbol->name, primal);
+    for_each (parameter, procedure->copy->body->parameters)
+      fprintf(out, "parameter '%s' %s%s\n", parameter->name ? parameter->name : "(unnamed)", activity_name(activity, parameter),
+              has_shadow(shadows, parameter) ? ", has a shadow" : "");
+    print_function(out, procedure->copy, annotate, (void *)shadows);
+  }
+}
+
+static const char *describe_kept(Arena *arena, const Value *value)
+{
+  const Instr *instr = value->definition;
+  if (value->name)
+    return arena_printf(arena, "'%s'", value->name);
+  if (instr && instr->op == OP_MATH)
+    return arena_printf(arena, "the result of '%s'", instr->math->name);
+  if (value->type == TY_BOOL)
+    return "a condition";
+  if (value->type == TY_PTR)
+    return "an address";
+  return instr && instr->op == OP_LOAD ? "a loaded value" : is_float(value->type) ? "an intermediate value" : "an integer";
+}
+
+/* Copies of a loop keep the same values, which are told once. */
+static bool is_new_line(Map *lines, const char *line)
+{
+  uintptr_t hash = 0;
+  for (const char *letter = line; *letter; letter++)
+    hash = hash * 1000003 + (unsigned char)*letter;
+  return map_add(lines, (const void *)(hash | 1)); /* NOLINT(performance-no-int-to-ptr): a key */
+}
+
+void dump_tape(FILE *out, const Sweep *sweep)
+{
+  const Host *host = sweep->forward->module->host;
+  Map lines = {.arena = sweep->arena};
+  fprintf(out, "tape of '%s'\n", sweep->forward->model->symbol->name);
+  for_each (value, sweep->kept) {
+    const Instr *loop = enclosing_loop(defining_block(value));
+    if (!loop && sweep->is_outermost)
+      continue;
+    Location location = value->definition ? value->definition->location : 0;
+    SourcePoint point = host->locate(location ? location : loop ? loop->location : sweep->forward->location);
+    const char *when = loop ? arena_printf(sweep->arena, "iteration of the loop at line %d", host->locate(loop->location).line) : "call";
+    const char *line = arena_printf(sweep->arena, "%s:%d:%d: %s, %u bytes for each %s: %s", point.file, point.line, point.column,
+                                    describe_kept(sweep->arena, value), type_size(value->type), when, reason_for_keeping(sweep, value));
+    if (is_new_line(&lines, line))
+      fprintf(out, "  %s\n", line);
+  }
+  if (!lines.count)
+    fputs("  nothing is stored\n", out);
+}

@@ -1,0 +1,147 @@
+/* An adjoint reads each scalar's tangent from `*dx`, and stores the result's tangent where the seed is. Transposed,
+   those add to `*dx` and read the seed, so the transposer needs no rule for parameters. */
+#include "ad/entry.h"
+
+#include "ir/clone.h"
+
+enum { FIRST_CHUNK_BYTES = 4096 };
+
+static Value *add_public(Linearizer *linearizer, Type type)
+{
+  return add_parameter(linearizer->builder.module, linearizer->builder.block, type);
+}
+
+static Access callers_access(const Linearizer *linearizer)
+{
+  return (Access){.region = linearizer->derivation->regions.callers_shadow};
+}
+
+static void bind_listed(Linearizer *linearizer, const Value *parameter, ParameterRole role)
+{
+  Builder *builder = &linearizer->builder;
+  bool is_adjoint = linearizer->derivation->is_adjoint;
+  Value *shadow = add_public(linearizer, is_adjoint ? TY_PTR : parameter->type);
+  if (role == ROLE_LISTED_AGGREGATE && !is_adjoint) {
+    set_shadow(linearizer, parameter, (Shadow){shadow, const_bool(builder->module, true)});
+  } else if (parameter->type == TY_PTR) {
+    set_shadow(linearizer, parameter, unpack_shadow(linearizer, parameter, shadow));
+    if (role == ROLE_LISTED)
+      check_not_primal(linearizer, parameter, shadow);
+  } else if (is_adjoint) {
+    shadow->pointee = scalar_shape(parameter->type);
+    Instr *load = build_op(builder, OP_LOAD, shadow, build_convert(builder, TY_BOOL, shadow));
+    load->access = callers_access(linearizer);
+    map_put(&linearizer->tangents, parameter, as_tangent(linearizer, add_result(builder->module, load, parameter->type)));
+  } else {
+    map_put(&linearizer->tangents, parameter, shadow);
+  }
+}
+
+/* Where the result's tangent goes. */
+static Shadow bind_result(Linearizer *linearizer, const Function *primal, const Value *by_address)
+{
+  Builder *builder = &linearizer->builder;
+  Value *present = const_bool(builder->module, true);
+  if (!linearizer->derivation->is_adjoint) {
+    Value *dresult = add_public(linearizer, TY_PTR);
+    dresult->pointee = by_address ? by_address->pointee : scalar_shape(primal->result_types.items[0]);
+    return (Shadow){dresult, build_convert(builder, TY_BOOL, dresult)};
+  }
+  Value *seed = add_public(linearizer, by_address ? TY_PTR : primal->result_types.items[0]), *slot;
+  if (by_address) {
+    slot = build_slot(builder, by_address->pointee->size, TAPE_ALIGNMENT, by_address->pointee);
+    build_op(builder, OP_COPY, slot, seed, build_i64(builder, by_address->pointee->size))->shape = by_address->pointee;
+  } else {
+    slot = build_scalar_slot(builder, seed->type);
+    build_store(builder, slot, seed);
+  }
+  return (Shadow){slot, present};
+}
+
+static void store_result(Linearizer *linearizer, Shadow at, Value *result)
+{
+  Value *value = result->type == TY_PTR ? pack_shadow(linearizer, result) : tangent_or_zero(linearizer, result);
+  Instr *store = build_op(&linearizer->builder, OP_STORE, at.address, value, at.is_present);
+  store->access = callers_access(linearizer);
+  store->is_linear = linearizer->derivation->is_adjoint;
+}
+
+static bool stores_pointer_in_parameter(const PointsTo *points_to, const Value *result_address)
+{
+  const Object *result = result_address ? targets_of(points_to, result_address).items[0].object : NULL;
+  for_each (object, points_to->objects)
+    for_each (cell, object->pointers)
+      if (object->kind == OBJECT_LISTED && object != result && cell->is_stored)
+        return true;
+  return false;
+}
+
+Value *linearize_primal(Derivation *derivation, const Request *request, Function *derivative)
+{
+  Linearizer linearizer = begin_linearizing(derivation, derivative, true);
+  const Function *primal = primal_of(linearizer.activity->program);
+  const Value *by_address = NULL;
+  linearizer.context = build_slot(&linearizer.builder, CONTEXT_BYTES, TAPE_ALIGNMENT, NULL);
+  linearizer.context->definition->is_pinned = true; /* the tape may be its first use */
+  for_each (parameter, primal->body->parameters) {
+    ParameterRole role = request->roles[parameter_at];
+    map_put(&linearizer.values, parameter, describe_as(add_public(&linearizer, parameter->type), parameter));
+    if (role == ROLE_LISTED || role == ROLE_LISTED_AGGREGATE)
+      bind_listed(&linearizer, parameter, role);
+    by_address = role == ROLE_RESULT ? parameter : by_address;
+  }
+  Shadow result = request->result != RESULT_CONSTANT ? bind_result(&linearizer, primal, by_address) : (Shadow){0};
+  if (result.address && by_address)
+    set_shadow(&linearizer, by_address, result);
+  if (!stores_pointer_in_parameter(linearizer.activity->points_to, by_address))
+    linearizer.wants_result = result.is_present;
+  make_static_shadows(&linearizer);
+
+  const Instr *last = primal->body->last;
+  linearize_body(&linearizer, primal->body);
+  if (result.address && last->operands.count)
+    store_result(&linearizer, result, operand_of(last, 0));
+  free_large_shadows(&linearizer);
+  clone_instr(&linearizer.builder, &linearizer.values, last);
+  set_signature(derivative, primal->result_types);
+  derivative->model = request->primal;
+  return linearizer.context;
+}
+
+static bool is_used(const Function *function, const Value *value)
+{
+  for_each_nested (instr, function->body)
+    for_each (operand, instr->operands)
+      if (operand == value)
+        return true;
+  return false;
+}
+
+void open_context(Function *derivative, Value *context, bool has_tape)
+{
+  context->definition->is_pinned = false;
+  if (!is_used(derivative, context)) {
+    remove_instr(context->definition);
+    return;
+  }
+  Builder builder = builder_after(derivative->module, context->definition);
+  int64_t size = has_tape ? FIRST_CHUNK_BYTES : 0;
+  Value *chunk = size ? build_slot(&builder, size, TAPE_ALIGNMENT, NULL) : const_int(builder.module, TY_PTR, 0);
+  call_runtime(&builder, RT_BEGIN, context, chunk, build_i64(&builder, size));
+  builder = builder_before(builder.module, derivative->body->last);
+  call_runtime(&builder, RT_END, context);
+}
+
+void expand_stops(Function *function)
+{
+  for_each_nested (instr, function->body)
+    if (instr->op == OP_STOP_IF) {
+      Builder builder = builder_before(function->module, instr);
+      Instr *branch = build_if(&builder, operand_of(instr, 0));
+      branch->is_unlikely = true;
+      builder = builder_in(&builder, branch->blocks[0]);
+      call_runtime(&builder, RT_STOP, operand_of(instr, 1));
+      branch->blocks[0]->last->op = OP_UNREACHABLE;
+      remove_instr(instr);
+    }
+}

@@ -1,0 +1,17 @@
+/* The public signatures: binding a derivative's parameters and results to the linearized primal's. */
+#ifndef AUTODIFF_ENTRY_H
+#define AUTODIFF_ENTRY_H
+
+#include "ad/linearize.h"
+#include "passes.h"
+
+/* Gives `derivative` the linearized primal as its body. Returns its context, which is a slot that is not set up. */
+Value *linearize_primal(Derivation *derivation, const Request *request, Function *derivative);
+
+/* Sets the context up on entry and releases it on return, if anything uses it. */
+void open_context(Function *derivative, Value *context, bool has_tape);
+
+/* Rewrites each `stop_if` as a call under a branch. */
+void expand_stops(Function *function);
+
+#endif

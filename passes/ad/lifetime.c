@@ -1,0 +1,176 @@
+/* Making and ending shadows with their primals.
+
+   A tangent's shadow lives as long as its primal. An adjoint's must last until the reverse sweep, so it is on the tape,
+   unless it can be in the outermost frame. */
+#include "ad/linearize.h"
+#include "analysis/library.h"
+#include "ir/clone.h"
+
+#include <string.h>
+
+enum { LARGEST_STACK_SHADOW = 1 << 15 };
+
+static Value *allocate_shadow(Linearizer *linearizer, Value *bytes, Value *escapes)
+{
+  Routine routine = linearizer->derivation->is_adjoint ? RT_SHADOW_ON_TAPE : RT_SHADOW_ON_HEAP;
+  return result_of(call_runtime(&linearizer->builder, routine, linearizer->context, bytes, escapes));
+}
+
+static Value *zeroed(Linearizer *linearizer, Value *memory, Value *bytes, const Region *region)
+{
+  build_zero_fill(&linearizer->builder, memory, bytes)->access.region = region;
+  return memory;
+}
+
+static Value *make_frame_shadow(Linearizer *linearizer, int64_t size, const Shape *shape, const Region *region)
+{
+  Builder *builder = &linearizer->builder;
+  Value *bytes = build_i64(builder, size);
+  bool is_adjoint = linearizer->derivation->is_adjoint;
+  if (size <= LARGEST_STACK_SHADOW && (linearizer->is_primal || !is_adjoint))
+    return zeroed(linearizer, build_slot(builder, size, TAPE_ALIGNMENT, shape), bytes, region);
+  Value *shadow = allocate_shadow(linearizer, bytes, const_bool(builder->module, false));
+  if (!is_adjoint)
+    list_push(linearizer->values.arena, linearizer->large_shadows, shadow);
+  return shadow;
+}
+
+void free_large_shadows(Linearizer *linearizer)
+{
+  for_each (shadow, linearizer->large_shadows)
+    call_runtime(&linearizer->builder, RT_SHADOW_FREE, linearizer->context, shadow, const_bool(linearizer->builder.module, false));
+}
+
+/* The block spans several regions, so its first clearing is of no one region. */
+void make_static_shadows(Linearizer *linearizer)
+{
+  int64_t size = 0;
+  for_each (object, linearizer->activity->points_to->objects)
+    if (object->symbol && linearizer->shadows->is_shadowed[object->id]) {
+      *(int64_t *)map_entry(&linearizer->derivation->static_offsets, object, sizeof size) = size;
+      size += (object->symbol->size + TAPE_ALIGNMENT) / TAPE_ALIGNMENT * TAPE_ALIGNMENT;
+    }
+  linearizer->statics = size ? make_frame_shadow(linearizer, size, NULL, NULL) : const_int(linearizer->builder.module, TY_PTR, 0);
+}
+
+static void shadow_stack_object(Linearizer *linearizer, const Instr *instr, Instr *copy)
+{
+  Builder *builder = &linearizer->builder;
+  const Region *region = region_of(&linearizer->derivation->regions, result_of(instr))->shadow;
+  Value *address;
+  if (instr->op == OP_SLOT) {
+    address = make_frame_shadow(linearizer, instr->size, instr->shape, region);
+  } else if (linearizer->derivation->is_adjoint) {
+    address = allocate_shadow(linearizer, operand_of(copy, 0), const_bool(builder->module, false));
+  } else {
+    Instr *twin = clone_attributes(builder, copy);
+    add_operand(builder->module, twin, operand_of(copy, 0));
+    address = zeroed(linearizer, add_result(builder->module, twin, TY_PTR), operand_of(copy, 0), region);
+  }
+  set_shadow(linearizer, result_of(instr), (Shadow){address, const_bool(builder->module, true)});
+}
+
+/* A block of ours that does not escape is found from its address; any other pointer has to be searched for. */
+static Value *needs_search(const Linearizer *linearizer, const Value *pointer)
+{
+  bool search = false;
+  TargetList targets = targets_of(linearizer->activity->points_to, pointer);
+  for_each (target, targets)
+    search |= target.object->kind != OBJECT_HEAP || target.object->is_output;
+  return const_bool(linearizer->builder.module, search);
+}
+
+static void end_shadow(Linearizer *linearizer, const Value *pointer, Value *packed)
+{
+  Value *search = needs_search(linearizer, pointer);
+  if (!linearizer->derivation->is_adjoint)
+    call_runtime(&linearizer->builder, RT_SHADOW_FREE, linearizer->context, packed, search);
+  else if (const_equals(search, 1))
+    call_runtime(&linearizer->builder, RT_SHADOW_RETIRE, linearizer->context, packed);
+}
+
+/* The old block is dead afterwards, so its adjoint is zero, and copying back is the transpose whatever the layout. */
+static void move_shadow(Linearizer *linearizer, Value *old, Value *shadow, Value *bytes, Value *is_gone)
+{
+  Builder *builder = &linearizer->builder;
+  Value *packed = pack_shadow(linearizer, old);
+  Value *old_bytes = result_of(call_runtime(builder, RT_SHADOW_SIZE, linearizer->context, packed, needs_search(linearizer, old)));
+  Value *moved = build_binary(builder, OP_MIN, old_bytes, bytes);
+  Builder arm = builder_in(builder, build_if(builder, build_convert(builder, TY_BOOL, moved))->blocks[0]);
+  for (unsigned is_linear = 0; is_linear <= linearizer->derivation->is_adjoint; is_linear++) {
+    Instr *copy = build_op(&arm, OP_COPY, shadow, packed, moved);
+    copy->is_linear = is_linear;
+    copy->access.region = region_of(&linearizer->derivation->regions, old)->shadow;
+  }
+  end_shadow(linearizer, old, build_select(builder, is_gone, packed, const_int(builder->module, TY_PTR, 0)));
+}
+
+static Value *requested_bytes(Builder *builder, const KnownFunction *known, const Instr *call)
+{
+  Value *bytes = const_int(builder->module, TY_U64, 1);
+  for (unsigned i = 1; i <= strlen(known->arguments); i++)
+    if (argument_use(known, i) == 'n')
+      bytes = build_binary(builder, OP_MUL, bytes, build_convert(builder, TY_U64, operand_of(call, i)));
+  return build_convert(builder, TY_I64, bytes);
+}
+
+static void mirror_out_parameter(Linearizer *linearizer, Value *out, Value *shadow, Value *succeeded)
+{
+  Builder *builder = &linearizer->builder;
+  Shadow at = shadow_of(linearizer, out);
+  build_op(builder, OP_STORE, at.address, shadow, build_binary(builder, OP_AND, at.is_present, succeeded))->access.region =
+      region_of(&linearizer->derivation->regions, out)->shadow;
+}
+
+static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const Instr *copy, const Object *object)
+{
+  Builder *builder = &linearizer->builder;
+  Module *module = builder->module;
+  const KnownFunction *known = known_callee(call);
+  Value *out = argument_used_as(known, call, 'o'), *old = argument_used_as(known, call, 'f');
+  Value *has_result = copy->results.count ? build_convert(builder, TY_BOOL, result_of(copy)) : const_bool(module, false);
+  Value *succeeded = out ? build_unary(builder, OP_NOT, has_result) : has_result;
+  Value *requested = requested_bytes(builder, known, copy);
+  Value *bytes = build_select(builder, succeeded, requested, build_i64(builder, 0));
+  Value *escapes = build_binary(builder, OP_AND, succeeded, const_bool(module, object->is_output));
+  if (linearizer->wants_result)
+    escapes = build_binary(builder, OP_AND, escapes, linearizer->wants_result);
+  Value *shadow = allocate_shadow(linearizer, bytes, escapes);
+  if (old && has_shadow(linearizer->shadows, old))
+    move_shadow(linearizer, old, shadow, bytes,
+                build_binary(builder, OP_OR, succeeded, build_binary(builder, OP_EQ, requested, build_i64(builder, 0))));
+  if (out && has_shadow(linearizer->shadows, out))
+    mirror_out_parameter(linearizer, out, shadow, succeeded);
+  if (!out)
+    set_shadow(linearizer, result_of(call),
+               (Shadow){object->is_output ? build_select(builder, succeeded, shadow, const_int(module, TY_PTR, 0)) : shadow,
+                        const_bool(module, true)});
+}
+
+/* Memory that an adjoint would give up outside all loops is kept to the end, so that the reverse sweep can read it. */
+static bool postpone_release(Linearizer *linearizer, const Instr *instr)
+{
+  if (!linearizer->derivation->is_adjoint || !linearizer->is_primal || enclosing_loop(instr->parent))
+    return false;
+  const KnownFunction *known = known_callee(instr);
+  if (!known || strcmp(known->name, "free") != 0)
+    return instr->op == OP_STACK_RESTORE;
+  call_runtime(&linearizer->builder, RT_DEFER_FREE, linearizer->context, primal_of_value(linearizer, operand_of(instr, 1)));
+  return true;
+}
+
+void linearize_lifetime(Linearizer *linearizer, const Instr *instr)
+{
+  Instr *copy = postpone_release(linearizer, instr) ? NULL : clone_instr(&linearizer->builder, &linearizer->values, instr);
+  const Object *made = object_made_by(linearizer->activity->points_to, instr);
+  const KnownFunction *known = known_callee(instr);
+  Value *freed = known ? argument_used_as(known, instr, 'f') : NULL;
+  if (copy && made && linearizer->shadows->is_shadowed[made->id]) {
+    if (known)
+      shadow_heap_object(linearizer, instr, copy, made);
+    else
+      shadow_stack_object(linearizer, instr, copy);
+  } else if (freed && has_shadow(linearizer->shadows, freed) && may_point_to(linearizer->activity->points_to, freed, OBJECT_HEAP)) {
+    end_shadow(linearizer, freed, pack_shadow(linearizer, freed));
+  }
+}

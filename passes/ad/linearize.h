@@ -1,0 +1,75 @@
+/* Making tangent code: the primal's instructions, each followed by the linear ones that give its derivative.
+
+   linearize.c follows control flow and calls, slopes.c arithmetic, shadow.c accesses, and lifetime.c allocation. */
+#ifndef AUTODIFF_LINEARIZE_H
+#define AUTODIFF_LINEARIZE_H
+
+#include "ad/runtime.h"
+#include "analysis/regions.h"
+
+/* One mode of one derivative. */
+typedef struct Derivation {
+  const Shadows *shadows;
+  Regions regions;
+  bool is_adjoint;    /* then tangents are marked linear, and shadows outlive the forward sweep */
+  FunctionList callees; /* the linearized procedures */
+  Map variants;         /* the same, by procedure */
+  Map static_offsets;   /* of each static's shadow in their one block, by object */
+} Derivation;
+
+/* An address in shadow memory, and whether there is anything there. Keeping the two apart keeps addresses affine. */
+typedef struct Shadow {
+  Value *address, *is_present;
+} Shadow;
+
+/* The work on one function. The maps are by the primal's values. */
+typedef struct Linearizer {
+  Derivation *derivation;
+  const Shadows *shadows;
+  const Activity *activity;
+  Builder builder;
+  bool is_primal; /* rather than a callee */
+  Map values, tangents, shadow_of;
+  Value *context, *statics;
+  Value *wants_result; /* if what the caller gets of our heap it gets only through `dresult`; else null */
+  ValueList large_shadows; /* to free on return */
+} Linearizer;
+
+Linearizer begin_linearizing(Derivation *derivation, Function *function, bool is_primal);
+/* Appends all but the terminator. The caller has bound the parameters. */
+void linearize_body(Linearizer *linearizer, const Block *body);
+/* Gives bodies to the callees that have been asked for. */
+void linearize_callees(Derivation *derivation);
+
+Value *primal_of_value(const Linearizer *linearizer, Value *value);
+/* Null if it is zero. */
+Value *tangent_of(const Linearizer *linearizer, const Value *value);
+Value *tangent_or_zero(const Linearizer *linearizer, const Value *value);
+/* Marks a tangent as one, and returns it. */
+Value *as_tangent(const Linearizer *linearizer, Value *value);
+
+/* An integer that carries a float's bits has that float's tangent. */
+static inline Type tangent_type(Type type)
+{
+  return is_float(type) ? type : type_size(type) == 4 ? TY_F32 : TY_F64;
+}
+
+/* slopes.c. Sets the tangents of a pure instruction's active results; `copy` is the instruction as emitted. */
+void linearize_arithmetic(Linearizer *linearizer, const Instr *instr, const Instr *copy);
+
+/* shadow.c */
+Shadow shadow_of(Linearizer *linearizer, Value *pointer);
+void set_shadow(Linearizer *linearizer, const Value *pointer, Shadow shadow);
+/* In memory and across calls a shadow is one pointer, null if absent. */
+Value *pack_shadow(Linearizer *linearizer, Value *pointer);
+Shadow unpack_shadow(Linearizer *linearizer, const Value *pointer, Value *packed);
+/* Stops an adjoint that was given a pointer to floats as its own shadow. */
+void check_not_primal(Linearizer *linearizer, const Value *pointer, Value *packed);
+void linearize_access(Linearizer *linearizer, const Instr *access);
+
+/* lifetime.c. Emits a slot, an alloca, a stack restore or a call of a known function, and does the same to its shadow. */
+void linearize_lifetime(Linearizer *linearizer, const Instr *instr);
+void make_static_shadows(Linearizer *linearizer);
+void free_large_shadows(Linearizer *linearizer);
+
+#endif

@@ -1,0 +1,32 @@
+/* Find the loads that the reverse sweep may repeat: those whose region nothing writes from then on. */
+#include "ad/sweep.h"
+
+static void note_loads(Sweep *sweep, const Block *block, const WriteSet *later)
+{
+  for_each_nested (instr, block)
+    if (instr->op == OP_LOAD && !may_overwrite(later, instr) && !instr->access.region->is_transient)
+      map_add(&sweep->reloadable, instr);
+}
+
+/* Outside loops nothing is reloaded, since keeping a value there is free. */
+static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
+{
+  for_each_instr_backward (instr, block) {
+    if (instr->op == OP_IF) {
+      for_each_owned_block (arm, instr)
+        walk_backward(sweep, arm, later);
+      continue;
+    }
+    add_nested_writes(sweep->arena, later, instr);
+    if (is_loop(instr))
+      note_loads(sweep, instr->blocks[0], later);
+  }
+}
+
+void find_reloadable(Sweep *sweep, const WriteSet *everything)
+{
+  if (sweep->is_outermost)
+    walk_backward(sweep, sweep->forward->body, &(WriteSet){0});
+  else
+    note_loads(sweep, sweep->forward->body, everything);
+}

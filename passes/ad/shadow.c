@@ -1,0 +1,197 @@
+/* What each access does to shadow memory: tangents are loaded and stored, and pointers are mirrored.
+
+   A null shadow is a constant, so every such access is guarded. A derivative that is stored behind one is lost; where
+   it might be read back, the slow path notes the address, and stops the program at the read. */
+#include "ad/linearize.h"
+#include "analysis/address.h"
+#include "ir/clone.h"
+
+static Value *null_pointer(const Linearizer *linearizer)
+{
+  return const_int(linearizer->builder.module, TY_PTR, 0);
+}
+
+Shadow shadow_of(Linearizer *linearizer, Value *pointer)
+{
+  Module *module = linearizer->builder.module;
+  const Shadow *known = map_get(&linearizer->shadow_of, pointer);
+  if (known)
+    return *known;
+  if (is_undefined(pointer))
+    return (Shadow){pointer, undefined_value(module, TY_BOOL)};
+  if (!pointer->symbol || !has_shadow(linearizer->shadows, pointer))
+    return (Shadow){null_pointer(linearizer), const_bool(module, false)};
+  const Object *object = targets_of(linearizer->activity->points_to, pointer).items[0].object;
+  const int64_t *offset = map_get(&linearizer->derivation->static_offsets, object);
+  return (Shadow){build_offset_by(&linearizer->builder, linearizer->statics, *offset), const_bool(module, true)};
+}
+
+void set_shadow(Linearizer *linearizer, const Value *pointer, Shadow shadow)
+{
+  if (always_has_shadow(linearizer->shadows, pointer))
+    shadow.is_present = const_bool(linearizer->builder.module, true);
+  if (!shadow.address->pointee && defining_block(shadow.address))
+    shadow.address->pointee = pointer->pointee;
+  *(Shadow *)map_entry(&linearizer->shadow_of, pointer, sizeof shadow) = shadow;
+}
+
+Value *pack_shadow(Linearizer *linearizer, Value *pointer)
+{
+  Shadow shadow = shadow_of(linearizer, pointer);
+  return build_select(&linearizer->builder, shadow.is_present, shadow.address, null_pointer(linearizer));
+}
+
+Shadow unpack_shadow(Linearizer *linearizer, const Value *pointer, Value *packed)
+{
+  packed->pointee = defining_block(packed) ? pointer->pointee : NULL;
+  return (Shadow){packed, build_convert(&linearizer->builder, TY_BOOL, packed)};
+}
+
+void check_not_primal(Linearizer *linearizer, const Value *pointer, Value *packed)
+{
+  Builder *builder = &linearizer->builder;
+  bool is_declared = pointer->parameter_of && pointer->pointee && pointer->pointee->holds_float;
+  if (!linearizer->derivation->is_adjoint || !(is_declared || map_get(&linearizer->shadows->float_pointers, pointer)))
+    return;
+  Value *is_same = build_binary(builder, OP_EQ, packed, primal_of_value(linearizer, (Value *)pointer));
+  const char *message = arena_printf(linearizer->values.arena,
+                                     "in the adjoint of '%s', a shadow is the data itself; pass separate memory, or null for a constant",
+                                     linearizer->activity->program->procedures.items[0]->original->symbol->name);
+  build_op(builder, OP_STOP_IF, build_binary(builder, OP_AND, is_same, build_convert(builder, TY_BOOL, packed)),
+           new_string(builder->module, message));
+}
+
+static Access shadow_access(const Instr *access)
+{
+  Region *region = access->access.region ? access->access.region->shadow : NULL;
+  bool keeps_type = (access->op == OP_LOAD || access->op == OP_STORE) && !is_integer(access_type(access));
+  return (Access){.region = region,
+                  .alias_type = keeps_type && region && !region->is_mixed ? access->access.alias_type : NULL,
+                  .is_unaligned = access->access.is_unaligned,
+                  .is_exact = access->access.is_exact};
+}
+
+static Value *guard_for(Linearizer *linearizer, const Instr *access, Value *is_present)
+{
+  if (access->op != OP_LOAD && access->op != OP_STORE)
+    return is_present;
+  return build_binary(&linearizer->builder, OP_AND, is_present, primal_of_value(linearizer, *guard_of(access)));
+}
+
+static Value *load_shadow(Linearizer *linearizer, const Instr *load, Shadow at, Type type)
+{
+  Instr *copy = build_op(&linearizer->builder, OP_LOAD, at.address, guard_for(linearizer, load, at.is_present));
+  copy->access = shadow_access(load);
+  return add_result(linearizer->builder.module, copy, type);
+}
+
+static Instr *store_shadow(Linearizer *linearizer, const Instr *store, Shadow at, Value *value)
+{
+  Instr *copy = build_op(&linearizer->builder, OP_STORE, at.address, value, guard_for(linearizer, store, at.is_present));
+  copy->access = shadow_access(store);
+  return copy;
+}
+
+static void clear_shadow(Linearizer *linearizer, const Instr *write, Shadow at, bool is_linear)
+{
+  Builder *builder = &linearizer->builder;
+  Value *bytes = write->op == OP_FILL ? primal_of_value(linearizer, operand_of(write, 2)) : build_i64(builder, access_size(write));
+  Builder arm = builder_in(builder, build_if(builder, guard_for(linearizer, write, at.is_present))->blocks[0]);
+  Instr *fill = build_zero_fill(&arm, at.address, bytes);
+  fill->access = shadow_access(write);
+  fill->is_linear = is_linear && linearizer->derivation->is_adjoint;
+}
+
+/* A builder for what happens when the shadow is absent; its block is null if nothing need happen. */
+static Builder when_absent(Linearizer *linearizer, const Instr *access, Shadow at)
+{
+  Builder *builder = &linearizer->builder;
+  Span read_back = linearizer->shadows->read_back, span = span_of(linearizer->activity->program, access);
+  bool may_matter = access->op == OP_LOAD ? read_back.earliest < span.latest : span.earliest < read_back.latest;
+  if (!may_matter || !may_point_to(linearizer->activity->points_to, operand_of(access, 0), OBJECT_LISTED))
+    return (Builder){0};
+  Builder absent = builder_in(builder, build_if(builder, at.is_present)->blocks[1]);
+  return builder_in(builder, build_if(&absent, primal_of_value(linearizer, *guard_of(access)))->blocks[0]);
+}
+
+static void note_if_lost(Linearizer *linearizer, const Instr *store, Shadow at, Value *carried)
+{
+  Builder absent = when_absent(linearizer, store, at);
+  if (!absent.block)
+    return;
+  if (!carried->is_linear)
+    absent = builder_in(&absent, build_if(&absent, build_convert(&absent, TY_BOOL, carried))->blocks[0]);
+  unsigned object = targets_of(linearizer->activity->points_to, operand_of(store, 0)).items[0].object->id;
+  call_runtime(&absent, RT_NOTE_LOST, linearizer->context, build_i64(&absent, object % LOST_RANGES),
+               primal_of_value(linearizer, operand_of(store, 0)), build_i64(&absent, access_size(store)));
+}
+
+static void stop_if_lost(Linearizer *linearizer, const Instr *load, Shadow at)
+{
+  Builder absent = when_absent(linearizer, load, at);
+  if (!absent.block)
+    return;
+  const char *message = arena_printf(linearizer->values.arena,
+                                     "in a derivative of '%s', a value stored behind a null shadow is read back; pass a shadow for that memory",
+                                     linearizer->activity->program->procedures.items[0]->original->symbol->name);
+  call_runtime(&absent, RT_CHECK_LOST, linearizer->context, primal_of_value(linearizer, operand_of(load, 0)),
+               build_i64(&absent, access_size(load)), new_string(absent.module, message));
+}
+
+static void linearize_load(Linearizer *linearizer, const Instr *load, Shadow at)
+{
+  const Value *result = result_of(load);
+  if (is_active(linearizer->activity, result)) {
+    stop_if_lost(linearizer, load, at);
+    map_put(&linearizer->tangents, result, as_tangent(linearizer, load_shadow(linearizer, load, at, tangent_type(result->type))));
+  } else if (has_shadow(linearizer->shadows, result)) {
+    stop_if_lost(linearizer, load, at);
+    Value *packed = load_shadow(linearizer, load, at, TY_PTR);
+    if (!load->is_phantom && may_point_to(linearizer->activity->points_to, operand_of(load, 0), OBJECT_LISTED))
+      check_not_primal(linearizer, result, packed);
+    set_shadow(linearizer, result, unpack_shadow(linearizer, result, packed));
+  }
+}
+
+/* Where an adjoint's shadow holds a pointer in the forward sweep and a sum in the reverse one, each clears the other. */
+static void linearize_store(Linearizer *linearizer, const Instr *store, Shadow at)
+{
+  Value *value = operand_of(store, 1), *tangent = tangent_of(linearizer, value);
+  bool is_mixed = linearizer->derivation->is_adjoint && stores_to_mixed_cell(linearizer->shadows, store);
+  if (value->type == TY_PTR) {
+    Value *packed = pack_shadow(linearizer, value);
+    note_if_lost(linearizer, store, at, packed);
+    if (is_mixed)
+      clear_shadow(linearizer, store, at, true);
+    store_shadow(linearizer, store, at, packed);
+    return;
+  }
+  if (!writes_derivative(linearizer->activity, store))
+    return;
+  if (is_mixed)
+    clear_shadow(linearizer, store, at, false);
+  if (tangent)
+    note_if_lost(linearizer, store, at, tangent);
+  if (tangent || is_float(value->type))
+    store_shadow(linearizer, store, at, tangent_or_zero(linearizer, value))->is_linear = linearizer->derivation->is_adjoint;
+  else
+    clear_shadow(linearizer, store, at, true);
+}
+
+static void linearize_fill(Linearizer *linearizer, const Instr *fill, Shadow at)
+{
+  if (!may_point_to(linearizer->activity->points_to, operand_of(fill, 0), OBJECT_LISTED))
+    clear_shadow(linearizer, fill, at, false);
+  if (writes_derivative(linearizer->activity, fill))
+    clear_shadow(linearizer, fill, at, true);
+}
+
+void linearize_access(Linearizer *linearizer, const Instr *access)
+{
+  if (!access->is_phantom)
+    clone_instr(&linearizer->builder, &linearizer->values, access);
+  if (access->op == OP_COPY || access->is_spelled_out || !has_shadow(linearizer->shadows, operand_of(access, 0)))
+    return;
+  Shadow at = shadow_of(linearizer, operand_of(access, 0));
+  (access->op == OP_LOAD ? linearize_load : access->op == OP_STORE ? linearize_store : linearize_fill)(linearizer, access, at);
+}

@@ -1,0 +1,46 @@
+/* A forward sweep and the reverse sweep that mirrors it. */
+#ifndef AUTODIFF_SWEEP_H
+#define AUTODIFF_SWEEP_H
+
+#include "analysis/effects.h"
+#include "analysis/regions.h"
+
+typedef struct Sweep {
+  Arena *arena;
+  Function *forward, *reverse;
+  bool is_outermost; /* then the two end up as one function; otherwise `reverse` takes the record of `forward` */
+  Value *context;
+  const bool *linear_parameters, *linear_results; /* of `forward`, as it was linearized */
+  unsigned result_count;
+  Map mirrors;    /* the reverse block of each forward one */
+  Map reloadable; /* the forward loads whose memory is unchanged when the reverse sweep gets there */
+  ValueList kept; /* the forward values that go on the tape */
+} Sweep;
+
+/* overwrite.c. Finds the reloadable loads. `everything` is all that the whole derivative writes. */
+void find_reloadable(Sweep *sweep, const WriteSet *everything);
+
+/* transpose.c. Gives the reverse function a body that uses forward values freely, and takes the linear instructions
+   out of the forward one. `sweeps` has the sweep of each linearized callee. */
+void transpose(Sweep *sweep, const Map *sweeps);
+
+/* recall.c. Decides which of those values are kept; the others are computed again. */
+void choose_kept(Sweep *sweep);
+/* Why a value is kept rather than computed again, for the user. */
+const char *reason_for_keeping(const Sweep *sweep, const Value *value);
+
+/* tape.c. Stores the kept values, and gives each use of a forward value its own way to get it. */
+void lay_tape(Sweep *sweep, RegionPool *regions);
+
+static inline bool is_forward_value(const Sweep *sweep, const Value *value)
+{
+  return defining_block(value) && map_get(&sweep->mirrors, defining_block(value));
+}
+
+static inline bool is_for_index(const Value *value)
+{
+  const Block *block = value->parameter_of;
+  return block && block->owner && block->owner->op == OP_FOR && block->parameters.items[0] == value;
+}
+
+#endif

@@ -1,0 +1,288 @@
+/* Turn tangent code into the reverse sweep. Only linear instructions matter here: a load becomes an accumulation, a
+   store becomes a read and a clear, an `if` an `if`, and every loop a `for` in the other direction.
+
+   Needs:  linearized nested form.
+   Leaves: reverse code that names forward values as if they were in scope, for recall.c and tape.c. Adjoints that
+           cross blocks start in slots, as negative zero, which addition leaves no trace of. */
+#include "ad/sweep.h"
+#include "ir/clone.h"
+#include "shape/shape.h"
+
+typedef struct Transposer {
+  Sweep *sweep;
+  const Map *sweeps;
+  Builder builder;
+  Map sums;  /* the adjoint so far of a value that is used only in its own block */
+  Map slots; /* of the other values */
+  Map crosses_blocks;
+} Transposer;
+
+static Value *zero_adjoint(const Transposer *transposer, Type type)
+{
+  return const_parse(transposer->builder.module, type, "-0.0");
+}
+
+static Value *slot_for(Transposer *transposer, const Value *value)
+{
+  Value *slot = map_get(&transposer->slots, value);
+  if (!slot) {
+    Builder start = transposer->builder;
+    start.block = map_get(&transposer->sweep->mirrors, defining_block(value));
+    start.before = start.block->first;
+    slot = build_scalar_slot(&start, value->type);
+    build_store(&start, slot, zero_adjoint(transposer, value->type));
+    map_put(&transposer->slots, value, slot);
+  }
+  return slot;
+}
+
+static Value *adjoint_of(Transposer *transposer, const Value *value)
+{
+  if (map_get(&transposer->crosses_blocks, value))
+    return build_load(&transposer->builder, value->type, slot_for(transposer, value));
+  Value *sum = map_get(&transposer->sums, value);
+  return sum ? sum : zero_adjoint(transposer, value->type);
+}
+
+/* `op` is add or sub. */
+static void accumulate(Transposer *transposer, const Value *value, Op op, Value *amount)
+{
+  if (!value->is_linear)
+    return;
+  Value *sum = build_binary(&transposer->builder, op, adjoint_of(transposer, value), amount);
+  if (map_get(&transposer->crosses_blocks, value))
+    build_store(&transposer->builder, slot_for(transposer, value), sum);
+  else
+    map_put(&transposer->sums, value, sum);
+}
+
+static void transpose_arithmetic(Transposer *transposer, const Instr *instr)
+{
+  Builder *builder = &transposer->builder;
+  Value *adjoint = adjoint_of(transposer, result_of(instr)), *a = operand_of(instr, 0);
+  Value *zero = zero_adjoint(transposer, adjoint->type);
+  switch (instr->op) {
+  case OP_ADD:
+  case OP_SUB:
+    accumulate(transposer, a, OP_ADD, adjoint);
+    accumulate(transposer, operand_of(instr, 1), instr->op, adjoint);
+    break;
+  case OP_NEG:
+    accumulate(transposer, a, OP_SUB, adjoint);
+    break;
+  case OP_SELECT:
+    accumulate(transposer, operand_of(instr, 1), OP_ADD, build_select(builder, a, adjoint, zero));
+    accumulate(transposer, operand_of(instr, 2), OP_ADD, build_select(builder, a, zero, adjoint));
+    break;
+  case OP_CONVERT:
+    accumulate(transposer, a, OP_ADD, build_convert(builder, a->type, adjoint));
+    break;
+  default: /* a product or a quotient */
+    accumulate(transposer, a, OP_ADD, build_binary(builder, instr->op, adjoint, operand_of(instr, 1)));
+  }
+}
+
+static void transpose_access(Transposer *transposer, const Instr *access)
+{
+  Builder *builder = &transposer->builder;
+  Value *address = operand_of(access, 0);
+  if (access->op == OP_COPY || access->op == OP_FILL) {
+    bool is_copy = access->op == OP_COPY;
+    build_op(builder, access->op, operand_of(access, is_copy), operand_of(access, !is_copy), operand_of(access, 2))->access =
+        access->access;
+    return;
+  }
+  const Value *moved = access->op == OP_LOAD ? result_of(access) : operand_of(access, 1);
+  Instr *load = build_op(builder, OP_LOAD, address, *guard_of(access));
+  Value *old = add_result(builder->module, load, moved->type), *left = const_int(builder->module, moved->type, 0);
+  if (access->op == OP_LOAD)
+    left = build_binary(builder, OP_ADD, old, adjoint_of(transposer, moved));
+  else
+    accumulate(transposer, moved, OP_ADD, old);
+  load->access = build_op(builder, OP_STORE, address, left, *guard_of(access))->access = access->access;
+}
+
+static void transpose_call(Transposer *transposer, Instr *call, const Sweep *callee)
+{
+  Module *module = transposer->builder.module;
+  ValueList arguments = {0};
+  unsigned result_count = call->results.count;
+  list_push(&module->arena, arguments, callee->reverse->symbol->address);
+  list_push(&module->arena, arguments, add_result(module, call, TY_PTR));
+  for (unsigned i = 0; i < result_count; i++)
+    if (callee->linear_results[i])
+      list_push(&module->arena, arguments, adjoint_of(transposer, call->results.items[i]));
+  Instr *reverse = build_instr(&transposer->builder, OP_CALL, arguments.count, arguments.items);
+  for (unsigned i = 1; i < call->operands.count; i++)
+    if (callee->linear_parameters[i - 1])
+      accumulate(transposer, operand_of(call, i), OP_ADD, add_result(module, reverse, operand_of(call, i)->type));
+}
+
+static void transpose_block(Transposer *transposer, const Block *block);
+
+static Builder enter_mirror(Transposer *transposer, const Block *forward, Block *reverse)
+{
+  Builder outer = transposer->builder;
+  map_put(&transposer->sweep->mirrors, forward, reverse);
+  transposer->builder = builder_in(&outer, reverse);
+  return outer;
+}
+
+static void transpose_if(Transposer *transposer, const Instr *branch)
+{
+  Value **adjoints = arena_array(transposer->sweep->arena, Value *, branch->results.count);
+  for_each (result, branch->results)
+    adjoints[result_at] = result->is_linear ? adjoint_of(transposer, result) : NULL;
+  Instr *reverse = build_if(&transposer->builder, operand_of(branch, 0));
+  reverse->is_unlikely = branch->is_unlikely;
+  for_each_owned_block (arm, branch) {
+    Builder outer = enter_mirror(transposer, arm, reverse->blocks[arm != branch->blocks[0]]);
+    if (arm->last->op == OP_YIELD) {
+      for_each (yielded, arm->last->operands)
+        if (adjoints[yielded_at])
+          accumulate(transposer, yielded, OP_ADD, adjoints[yielded_at]);
+      transpose_block(transposer, arm);
+    }
+    transposer->builder = outer;
+  }
+}
+
+static Value *trip_count(Module *module, Instr *loop)
+{
+  if (loop->op == OP_FOR)
+    return operand_of(loop, 0);
+  Builder end = builder_before(module, loop->blocks[0]->last);
+  Carried counter = add_carried(module, loop, build_i64(&end, 0));
+  *counter.next = build_binary(&end, OP_ADD, counter.current, build_i64(&end, 1));
+  return counter.last;
+}
+
+static void transpose_loop(Transposer *transposer, Instr *loop)
+{
+  Module *module = transposer->builder.module;
+  if (loop->blocks[0]->last->op != OP_YIELD)
+    return;
+  Value *count = trip_count(module, loop);
+  LIST_OF(unsigned) linear = {0};
+  ValueList firsts = {0};
+  for_each (result, loop->results)
+    if (result->is_linear) {
+      list_push(transposer->sweep->arena, linear, result_at);
+      list_push(transposer->sweep->arena, firsts, adjoint_of(transposer, result));
+    }
+  Instr *reverse = build_for(&transposer->builder, count);
+  reverse->descending = !loop->descending;
+  Builder outer = enter_mirror(transposer, loop->blocks[0], reverse->blocks[0]);
+  for_each (index, linear)
+    accumulate(transposer, *carried_value(loop, index).next, OP_ADD, add_carried(module, reverse, firsts.items[index_at]).current);
+  transpose_block(transposer, loop->blocks[0]);
+  for_each (index, linear)
+    *carried_value(reverse, index_at).next = adjoint_of(transposer, carried_value(loop, index).current);
+  transposer->builder = outer;
+  for_each (index, linear)
+    accumulate(transposer, *carried_value(loop, index).first, OP_ADD, reverse->results.items[index_at]);
+}
+
+static bool is_linear_instr(const Instr *instr)
+{
+  return instr->is_linear || ((has_property(instr, IS_PURE) || instr->op == OP_LOAD) && result_of(instr)->is_linear);
+}
+
+static const Sweep *called_sweep(const Map *sweeps, const Instr *instr)
+{
+  return instr->op == OP_CALL && direct_callee(instr) ? map_get(sweeps, direct_callee(instr)) : NULL;
+}
+
+static void transpose_block(Transposer *transposer, const Block *block)
+{
+  for_each_instr_backward (instr, block) {
+    transposer->builder.location = instr->location;
+    const Sweep *callee = called_sweep(transposer->sweeps, instr);
+    if (instr->op == OP_IF)
+      transpose_if(transposer, instr);
+    else if (is_loop(instr))
+      transpose_loop(transposer, instr);
+    else if (callee)
+      transpose_call(transposer, instr, callee);
+    else if (is_linear_instr(instr))
+      (has_property(instr, IS_ACCESS) ? transpose_access : transpose_arithmetic)(transposer, instr);
+  }
+}
+
+static void drop_flagged(ValueList *list, unsigned skipped, const bool *flags, unsigned flag_count)
+{
+  unsigned kept = skipped;
+  for (unsigned i = skipped; i < list->count; i++)
+    if (i - skipped >= flag_count || !flags[i - skipped])
+      list->items[kept++] = list->items[i];
+  list->count = kept;
+}
+
+static void strip_call(Instr *call, const Sweep *callee, bool has_record)
+{
+  drop_flagged(&call->operands, 1, callee->linear_parameters, call->operands.count - 1);
+  drop_flagged(&call->results, 0, callee->linear_results, call->results.count - has_record);
+}
+
+/* Tangents that control flow carries become undefined, and the simplifier deletes them. */
+static void strip_linear(Sweep *sweep, const Map *sweeps)
+{
+  Module *module = sweep->forward->module;
+  Block *body = sweep->forward->body;
+  drop_flagged(&body->parameters, 0, sweep->linear_parameters, body->parameters.count);
+  drop_flagged(&body->last->operands, 0, sweep->linear_results, body->last->operands.count);
+  for_each_nested (instr, body) {
+    const Sweep *callee = called_sweep(sweeps, instr);
+    if (callee) {
+      bool has_record = instr->results.count > callee->result_count;
+      strip_call(instr, callee, has_record);
+      if (!has_record)
+        add_result(module, instr, TY_PTR);
+    }
+    if (is_linear_instr(instr))
+      remove_instr(instr);
+    else
+      for_each (operand, instr->operands)
+        if (operand->is_linear)
+          instr->operands.items[operand_at] = undefined_value(module, operand->type);
+  }
+  for_each_nested (instr, body) {
+    for_each (result, instr->results)
+      result->is_linear = false;
+    for_each_owned_block (block, instr)
+      for_each (parameter, block->parameters)
+        parameter->is_linear = false;
+  }
+}
+
+void transpose(Sweep *sweep, const Map *sweeps)
+{
+  Module *module = sweep->forward->module;
+  Map empty = {.arena = sweep->arena};
+  const Block *forward = sweep->forward->body;
+  Block *body = sweep->reverse->body = new_block(module, NULL);
+  Transposer transposer = {sweep, sweeps, {.module = module, .block = body, .location = sweep->forward->location}, empty, empty, empty};
+  for_each_nested (instr, forward)
+    for_each (operand, instr->operands)
+      if (operand->is_linear && defining_block(operand) != instr->parent)
+        map_add(&transposer.crosses_blocks, operand);
+
+  Instr *leave = transposer.builder.before = build_instr(&transposer.builder, OP_RETURN, 0, NULL);
+  map_put(&sweep->mirrors, forward, body);
+  if (!sweep->is_outermost)
+    add_parameter(module, body, TY_PTR);
+  for_each (returned, forward->last->operands)
+    if (sweep->linear_results[returned_at])
+      accumulate(&transposer, returned, OP_ADD, add_parameter(module, body, returned->type));
+  transpose_block(&transposer, forward);
+  TypeList results = {0};
+  for_each (parameter, forward->parameters)
+    if (parameter->is_linear) {
+      add_operand(module, leave, adjoint_of(&transposer, parameter));
+      list_push(&module->arena, results, parameter->type);
+    }
+  set_signature(sweep->reverse, results);
+  strip_linear(sweep, sweeps);
+  promote(sweep->reverse);
+  delete_dead_code(sweep->reverse);
+}

@@ -1,0 +1,54 @@
+/* Which values and memory carry derivatives.
+
+   A value is varied if it depends on a listed parameter, useful if an output depends on it, and active if both. An
+   integer can be all three when it holds a float's bits. Both properties also pass through code that cannot be
+   differentiated, so that refuse.c can find such code between them. */
+#ifndef AUTODIFF_ACTIVITY_H
+#define AUTODIFF_ACTIVITY_H
+
+#include "analysis/cells.h"
+
+typedef enum Variation {
+  NOT_VARIED,
+  DOUBTFUL, /* an integer from memory that holds floats at one time and plain integers at another */
+  VARIED
+} Variation;
+
+/* When foreign code was first given something varied, and by whom. */
+typedef struct Leak {
+  unsigned time;
+  const Instr *through;
+} Leak;
+
+typedef struct Activity {
+  const Program *program;
+  const PointsTo *points_to;
+  const Cells *cells;
+  Map variations, useful, fed; /* `fed`: the foreign statements whose outputs are varied */
+  Leak to_unknown_code, to_files;
+  bool changed;
+} Activity;
+
+Activity *find_activity(const Cells *cells);
+
+Variation variation_of(const Activity *activity, const Value *value);
+bool is_useful(const Activity *activity, const Value *value);
+bool is_active(const Activity *activity, const Value *value);
+
+/* Whether a cell may hold something varied when `instr` runs, or be read for something useful after it. */
+bool is_varied_before(const Activity *activity, const Cell *cell, const Instr *instr);
+bool is_useful_after(const Activity *activity, const Cell *cell, const Instr *instr);
+
+/* Whether a load through a pointer from unknown code may get something varied by that route. */
+bool reads_varied_unknown(const Activity *activity, const Instr *load);
+
+/* Whether a store, copy or fill changes a derivative that matters, if only by clearing it. */
+bool writes_derivative(const Activity *activity, const Instr *write);
+
+/* Whether a pure instruction's result is its operand's bits, unchanged. */
+bool moves_bits(const Instr *instr);
+
+/* The float types that the caller's memory is declared or seen to have at a cell. */
+unsigned listed_floats(const Cell *cell);
+
+#endif

@@ -1,0 +1,39 @@
+/* The numbers in memory, as activity sees them: a cell is one place in one object, accessed with one type. */
+#ifndef AUTODIFF_CELLS_H
+#define AUTODIFF_CELLS_H
+
+#include "analysis/pointsto.h"
+
+typedef struct Cell Cell;
+typedef LIST_OF(Cell *) CellList;
+
+struct Cell {
+  Object *object;
+  Place place;
+  Type type; /* TY_COUNT for a copy, a fill, or what foreign code touches */
+  bool is_exact, is_bytes;
+  CellList neighbours; /* the cells that it overlaps, itself too */
+  bool holds_integers; /* some store puts an integer there that is not a float's bits */
+  Cell *next_with_hash;
+
+  /* Activity fills in the rest. */
+  unsigned varied_from, useful_until; /* by this cell's own stores and loads */
+  const Instr *first_store, *last_load;
+  bool is_doubtful; /* only integers that may not be a float's bits have made it varied */
+};
+
+typedef struct Cells {
+  const PointsTo *points_to;
+  Map by_hash, by_operand;
+  CellList *by_object;
+} Cells;
+
+Cells *find_cells(const PointsTo *points_to);
+
+/* The cells that an access, a call or an opaque statement touches through one operand. */
+CellList cells_at(const Cells *cells, const Instr *instr, unsigned operand);
+
+/* The cell for all of an object that unknown code can use; null for another. */
+Cell *exposed_cell(const Cells *cells, const Object *object);
+
+#endif

@@ -1,0 +1,31 @@
+/* Looking up libc.def. */
+#ifndef AUTODIFF_LIBRARY_H
+#define AUTODIFF_LIBRARY_H
+
+#include "ir/ir.h"
+
+enum KnownFlag {
+  ALLOCATES = 1 << 0,
+  REUSES_MEMORY = 1 << 1, /* its blocks end with no call that says so */
+  WRITES_FILE = 1 << 2,
+  READS_FILE = 1 << 3,
+  SYNCHRONIZES = 1 << 4, /* other threads' writes may appear */
+  MAY_NOT_RETURN = 1 << 5,
+  SWITCHES_CONTEXT = 1 << 6 /* to code that may do anything */
+};
+
+typedef struct KnownFunction {
+  const char *name, *arguments;
+  unsigned flags;
+} KnownFunction;
+
+/* Null for an indirect call, another kind of instruction, or a function that is not in the table. */
+const KnownFunction *known_callee(const Instr *call);
+
+/* The letter for one of the call's operands, of which the callee is the first. */
+char argument_use(const KnownFunction *known, unsigned operand);
+
+/* The first operand that has this letter, or null. */
+Value *argument_used_as(const KnownFunction *known, const Instr *call, char use);
+
+#endif

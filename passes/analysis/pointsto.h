@@ -1,0 +1,82 @@
+/* What each pointer may point to: inclusion-based, field-sensitive, and blind to order. */
+#ifndef AUTODIFF_POINTSTO_H
+#define AUTODIFF_POINTSTO_H
+
+#include "analysis/place.h"
+#include "analysis/program.h"
+
+typedef enum ObjectKind {
+  OBJECT_STACK,
+  OBJECT_HEAP,
+  OBJECT_STATIC,
+  OBJECT_LISTED,   /* the caller's, with a shadow from the caller */
+  OBJECT_UNLISTED, /* the caller's, or behind a global pointer */
+  OBJECT_UNKNOWN   /* whatever unknown code returns, which may be any object that it has been given */
+} ObjectKind;
+
+typedef struct Object Object;
+
+typedef struct Target {
+  Object *object;
+  Place place;
+  const Instr *blind; /* if not null, where the pointer passed without its shadow */
+} Target;
+
+typedef LIST_OF(Target) TargetList;
+
+typedef struct PointerCell {
+  Place place;
+  TargetList targets;
+  bool is_stored;        /* by the program, with no `is_exact` */
+  bool has_entry_value;  /* `targets` has what was there on entry */
+  unsigned defined_from; /* when a store that always runs has replaced that; zero if none does */
+} PointerCell;
+
+struct Object {
+  ObjectKind kind;
+  unsigned id;
+  const char *name;   /* the variable or parameter that it is, or is reached from; may be null */
+  const Shape *shape; /* as declared, or null */
+  const Instr *made_by;
+  Symbol *symbol;
+  Object *parent; /* what pointed to it on entry */
+  LIST_OF(PointerCell *) pointers;
+  unsigned accessed_types; /* a bit for each Type */
+  bool is_private;         /* see Parameter */
+  bool is_readable, is_writable; /* by unknown code */
+  bool is_published;             /* its address is stored in memory that we do not own */
+  bool is_output;                /* ours, but the caller gets it through a listed parameter or the result */
+};
+
+typedef struct PointsTo {
+  Program *program;
+  LIST_OF(Object *) objects;
+  Object *unknown;
+  Map targets, objects_by_source;
+  bool changed, has_unknown_calls, has_callbacks;
+} PointsTo;
+
+PointsTo *find_points_to(Program *program);
+
+/* An integer has targets if it was made from a pointer. */
+TargetList targets_of(const PointsTo *points_to, const Value *value);
+
+/* The object that a slot, an alloca or an allocating call makes. */
+Object *object_made_by(const PointsTo *points_to, const Instr *instr);
+
+/* Whether it runs code that we know nothing of, which may use any object that such code was ever given. Code that
+   never returns, or that is known to touch only its operands, does not count. */
+bool is_unknown_code(const Program *program, const Instr *instr);
+
+/* The letter that libc.def would have for an operand of a call or an opaque statement with no body here. */
+char operand_use(const Instr *instr, unsigned operand);
+
+/* Whether code that is not part of the program takes the variable's address. */
+bool is_address_taken_elsewhere(const Program *program, const Symbol *symbol);
+
+static inline bool is_ours(const Object *object)
+{
+  return object->kind <= OBJECT_STATIC;
+}
+
+#endif

@@ -1,0 +1,95 @@
+#include "analysis/program.h"
+
+#include "analysis/library.h"
+#include "ir/clone.h"
+
+static Function *callee_with_body(const Instr *call)
+{
+  Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
+  return callee && callee->body && !callee->blocks.count && !known_callee(call) && call_matches(call, callee) ? callee
+                                                                                                              : NULL;
+}
+
+static void add_procedure(Program *program, Function *function, Procedure *caller, const Instr *call)
+{
+  Procedure *procedure = arena_new(program->arena, Procedure);
+  *procedure = (Procedure){function, clone_function(function, "copy"), call, caller, {NEVER, 0}};
+  list_push(program->arena, program->procedures, procedure);
+  if (call)
+    map_put(&program->by_function, function, procedure);
+}
+
+/* A primal that calls itself gets a second copy, so that the first runs exactly once. */
+void gather_procedures(Program *program, Function *primal)
+{
+  program->by_function = (Map){.arena = program->arena};
+  add_procedure(program, primal, NULL, NULL);
+  for_each (procedure, program->procedures)
+    for_each_nested (instr, procedure->copy->body) {
+      Function *callee = callee_with_body(instr);
+      if (callee && !map_get(&program->by_function, callee))
+        add_procedure(program, callee, procedure, instr);
+    }
+}
+
+Procedure *called_procedure(const Program *program, const Instr *call)
+{
+  const Function *callee = callee_with_body(call);
+  return callee ? map_get(&program->by_function, callee) : NULL;
+}
+
+Procedure *procedure_of(const Program *program, const Instr *instr)
+{
+  const Block *block = instr->parent;
+  while (block->owner)
+    block = enclosing_block(block);
+  for_each (procedure, program->procedures)
+    if (procedure->copy->body == block)
+      return procedure;
+  return NULL;
+}
+
+static void assign_span(Program *program, const Instr *instr, Span *span);
+
+static void widen_span(Program *program, Procedure *procedure, Span span)
+{
+  if (span.earliest >= procedure->span.earliest && span.latest <= procedure->span.latest)
+    return;
+  procedure->span.earliest = span.earliest < procedure->span.earliest ? span.earliest : procedure->span.earliest;
+  procedure->span.latest = span.latest > procedure->span.latest ? span.latest : procedure->span.latest;
+  for_each_nested (instr, procedure->copy->body)
+    assign_span(program, instr, &procedure->span);
+}
+
+static void assign_span(Program *program, const Instr *instr, Span *span)
+{
+  map_put(&program->spans, instr, span);
+  Procedure *callee = called_procedure(program, instr);
+  if (callee)
+    widen_span(program, callee, (Span){span->earliest, span->latest + (span->earliest == span->latest)});
+}
+
+void time_instructions(Program *program)
+{
+  program->spans = (Map){.arena = program->arena};
+  for_each (procedure, program->procedures)
+    procedure->span = (Span){NEVER, 0};
+  const Block *body = primal_of(program)->body;
+  unsigned now = 0;
+  for_each_nested (instr, body) {
+    if (map_get(&program->spans, instr))
+      continue;
+    Span *span = arena_new(program->arena, Span);
+    now += 2;
+    *span = (Span){now, now + is_loop(instr)};
+    assign_span(program, instr, span);
+    if (is_loop(instr))
+      for_each_nested (inner, instr->blocks[0])
+        assign_span(program, inner, span);
+  }
+}
+
+Span span_of(const Program *program, const Instr *instr)
+{
+  return *(const Span *)map_get(&program->spans, instr);
+}

@@ -1,0 +1,53 @@
+/* All the code that one derivative runs: private copies of the primal and of the callees that were not inlined. */
+#ifndef AUTODIFF_PROGRAM_H
+#define AUTODIFF_PROGRAM_H
+
+#include "ir/ir.h"
+
+/* When an instruction may run, on a clock that ticks through the primal. All of a loop, and all of a callee, happen
+   at once as far as order goes. */
+typedef struct Span {
+  unsigned earliest, latest;
+} Span;
+
+enum { NEVER = 1 << 30 };
+
+typedef struct Procedure {
+  Function *original, *copy;
+  const Instr *first_call; /* null for the primal */
+  struct Procedure *first_caller;
+  Span span;
+} Procedure;
+
+typedef struct Parameter {
+  bool is_listed;  /* it has a shadow from the caller, as a result that holds floats does */
+  bool is_private; /* nothing else points where it does */
+} Parameter;
+
+typedef struct Program {
+  Module *module;
+  Arena *arena;
+  LIST_OF(Procedure *) procedures; /* the primal first */
+  const Parameter *parameters;     /* the primal's */
+  bool has_listed_result;
+  const Map *reached; /* the user's functions whose code is here, inlined or not */
+  Map by_function, spans;
+} Program;
+
+/* Copies the primal and its callees, whose bodies are nested by now. */
+void gather_procedures(Program *program, Function *primal);
+/* To be called again after instructions are added. */
+void time_instructions(Program *program);
+
+/* Null if the instruction is not a direct call of a function whose body we have. */
+Procedure *called_procedure(const Program *program, const Instr *call);
+
+Procedure *procedure_of(const Program *program, const Instr *instr);
+Span span_of(const Program *program, const Instr *instr);
+
+static inline Function *primal_of(const Program *program)
+{
+  return program->procedures.items[0]->copy;
+}
+
+#endif

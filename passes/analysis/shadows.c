@@ -1,0 +1,208 @@
+#include "analysis/shadows.h"
+
+#include "analysis/address.h"
+#include "analysis/library.h"
+
+static TargetList targets_in(const Shadows *shadows, const Value *pointer)
+{
+  return pointer->type == TY_PTR ? targets_of(shadows->activity->points_to, pointer) : (TargetList){0};
+}
+
+bool has_shadow(const Shadows *shadows, const Value *pointer)
+{
+  TargetList targets = targets_in(shadows, pointer);
+  for_each (target, targets)
+    if (shadows->is_shadowed[target.object->id] && !target.blind)
+      return true;
+  return false;
+}
+
+bool always_has_shadow(const Shadows *shadows, const Value *pointer)
+{
+  TargetList targets = targets_in(shadows, pointer);
+  for_each (target, targets)
+    if (!shadows->is_shadowed[target.object->id] || target.blind || !is_ours(target.object))
+      return false;
+  return targets.count > 0;
+}
+
+bool may_point_to(const PointsTo *points_to, const Value *pointer, ObjectKind kind)
+{
+  TargetList targets = targets_of(points_to, pointer);
+  for_each (target, targets)
+    if (target.object->kind == kind)
+      return true;
+  return false;
+}
+
+bool needs_derivative(const Shadows *shadows, const Procedure *procedure)
+{
+  return map_get(&shadows->differentiated, procedure) != NULL;
+}
+
+static bool accesses_derivative(const Activity *activity, const Instr *instr)
+{
+  if (!has_property(instr, IS_ACCESS))
+    return false;
+  return instr->op == OP_LOAD ? is_active(activity, result_of(instr)) : writes_derivative(activity, instr);
+}
+
+bool is_differentiated(const Shadows *shadows, const Instr *instr)
+{
+  const Activity *activity = shadows->activity;
+  const Procedure *callee = called_procedure(activity->program, instr);
+  const KnownFunction *known = known_callee(instr);
+  const Object *made = object_made_by(activity->points_to, instr);
+  if (callee)
+    return needs_derivative(shadows, callee);
+  if (made && shadows->is_shadowed[made->id])
+    return true;
+  if (known) {
+    const Value *freed = argument_used_as(known, instr, 'f');
+    return freed && has_shadow(shadows, freed);
+  }
+  if (instr->op == OP_RETURN)
+    for_each (operand, instr->operands)
+      if (is_active(activity, operand) || has_shadow(shadows, operand))
+        return true;
+  for_each (result, instr->results)
+    if (is_active(activity, result))
+      return true;
+  if (instr->op == OP_STORE && access_type(instr) == TY_PTR)
+    return has_shadow(shadows, operand_of(instr, 0));
+  if (instr->op == OP_FILL && !instr->is_spelled_out && has_shadow(shadows, operand_of(instr, 0)))
+    return true;
+  return accesses_derivative(activity, instr);
+}
+
+bool stores_to_mixed_cell(const Shadows *shadows, const Instr *store)
+{
+  CellList cells = cells_at(shadows->activity->cells, store, 0);
+  bool stores_pointer = access_type(store) == TY_PTR;
+  for_each (cell, cells)
+    for (unsigned i = 0; i < cell->neighbours.count && is_ours(cell->object); i++) {
+      const Cell *other = cell->neighbours.items[i];
+      if (stores_pointer ? other->type != TY_PTR && other->varied_from != NEVER : other->type == TY_PTR)
+        return true;
+    }
+  return false;
+}
+
+static bool can_have_shadow(const Object *object)
+{
+  return is_ours(object) && !(object->symbol && object->symbol->is_constant);
+}
+
+static bool mark_shadowed(Shadows *shadows, const Object *object)
+{
+  if (shadows->is_shadowed[object->id] || !can_have_shadow(object))
+    return false;
+  return shadows->is_shadowed[object->id] = true;
+}
+
+static bool mark_targets(Shadows *shadows, const Value *pointer)
+{
+  bool changed = false;
+  TargetList targets = targets_in(shadows, pointer);
+  for_each (target, targets)
+    changed |= mark_shadowed(shadows, target.object);
+  return changed;
+}
+
+static bool points_to_shadowed(const Shadows *shadows, const Object *object)
+{
+  for_each (cell, object->pointers)
+    for_each (target, cell->targets)
+      if (shadows->is_shadowed[target.object->id] && !target.blind)
+        return true;
+  return false;
+}
+
+/* A block and what it is reallocated to have shadows together. */
+static bool spread_shadows(Shadows *shadows, const Instr *instr)
+{
+  const KnownFunction *known = known_callee(instr);
+  if (known && (known->flags & ALLOCATES) && argument_used_as(known, instr, 'f'))
+    return has_shadow(shadows, result_of(instr)) && mark_targets(shadows, result_of(instr));
+  return false;
+}
+
+static void mark_float_pointer(Shadows *shadows, const Value *pointer)
+{
+  while (defined_by(pointer, OP_OFFSET) || defined_by(pointer, OP_MEMBER))
+    pointer = operand_of(pointer->definition, 0);
+  map_add(&shadows->float_pointers, pointer);
+}
+
+static void mark_objects(Shadows *shadows)
+{
+  const Activity *activity = shadows->activity;
+  for_each (object, activity->points_to->objects) {
+    bool is_plain = object->shape && !object->shape->may_reach_float;
+    shadows->is_shadowed[object->id] = object->kind == OBJECT_LISTED;
+    if (object->is_output && !object->symbol && !is_plain)
+      mark_shadowed(shadows, object);
+  }
+  for_each (procedure, activity->program->procedures)
+    for_each_nested (instr, procedure->copy->body)
+      if (accesses_derivative(activity, instr)) {
+        mark_targets(shadows, operand_of(instr, 0));
+        mark_float_pointer(shadows, operand_of(instr, 0));
+      }
+  for (bool changed = true; changed;) {
+    changed = false;
+    for_each (object, activity->points_to->objects)
+      changed |= points_to_shadowed(shadows, object) && mark_shadowed(shadows, object);
+    for_each (procedure, activity->program->procedures)
+      for_each_nested (instr, procedure->copy->body)
+        changed |= spread_shadows(shadows, instr);
+  }
+}
+
+static void mark_procedures(Shadows *shadows)
+{
+  const Program *program = shadows->activity->program;
+  map_add(&shadows->differentiated, program->procedures.items[0]);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for_each (procedure, program->procedures)
+      for_each_nested (instr, procedure->copy->body) {
+        if (needs_derivative(shadows, procedure))
+          break;
+        changed |= is_differentiated(shadows, instr) && map_add(&shadows->differentiated, procedure);
+      }
+  }
+}
+
+static void find_read_back(Shadows *shadows)
+{
+  const Activity *activity = shadows->activity;
+  shadows->read_back = (Span){NEVER, 0};
+  for_each (procedure, activity->program->procedures)
+    for_each_nested (instr, procedure->copy->body) {
+      bool is_load = instr->op == OP_LOAD;
+      if ((!is_load && instr->op != OP_STORE) || !may_point_to(activity->points_to, operand_of(instr, 0), OBJECT_LISTED))
+        continue;
+      const Value *moved = is_load ? result_of(instr) : operand_of(instr, 1);
+      if (!is_active(activity, moved) && !has_shadow(shadows, moved))
+        continue;
+      Span span = span_of(activity->program, instr);
+      if (is_load && span.latest > shadows->read_back.latest)
+        shadows->read_back.latest = span.latest;
+      if (!is_load && span.earliest < shadows->read_back.earliest)
+        shadows->read_back.earliest = span.earliest;
+    }
+}
+
+Shadows *find_shadows(const Activity *activity)
+{
+  Arena *arena = activity->program->arena;
+  Shadows *shadows = arena_new(arena, Shadows);
+  shadows->activity = activity;
+  shadows->is_shadowed = arena_array(arena, bool, activity->points_to->objects.count);
+  shadows->differentiated.arena = shadows->float_pointers.arena = arena;
+  mark_objects(shadows);
+  mark_procedures(shadows);
+  find_read_back(shadows);
+  return shadows;
+}

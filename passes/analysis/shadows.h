@@ -1,0 +1,30 @@
+/* Which objects need shadows, and which procedures need derivatives. */
+#ifndef AUTODIFF_SHADOWS_H
+#define AUTODIFF_SHADOWS_H
+
+#include "analysis/activity.h"
+
+typedef struct Shadows {
+  const Activity *activity;
+  bool *is_shadowed; /* by object */
+  Map differentiated; /* procedures */
+  Map float_pointers; /* the pointers that active floats are addressed from */
+  Span read_back; /* from the first store of a derivative to listed memory, to the last load of one */
+} Shadows;
+
+Shadows *find_shadows(const Activity *activity);
+
+/* Whether a pointer may have a shadow, and whether it must. */
+bool has_shadow(const Shadows *shadows, const Value *pointer);
+bool always_has_shadow(const Shadows *shadows, const Value *pointer);
+
+bool may_point_to(const PointsTo *points_to, const Value *pointer, ObjectKind kind);
+
+/* Whether an instruction has a part in the derivative. */
+bool is_differentiated(const Shadows *shadows, const Instr *instr);
+bool needs_derivative(const Shadows *shadows, const Procedure *procedure);
+
+/* Whether a store is to memory of ours that holds a float at one time and a pointer at another. */
+bool stores_to_mixed_cell(const Shadows *shadows, const Instr *store);
+
+#endif

@@ -1,0 +1,154 @@
+/* The order of the analyses and transforms for one differentiable function. */
+#include "derive.h"
+
+#include "ad/copies.h"
+#include "ad/dump.h"
+#include "ad/entry.h"
+#include "ad/refuse.h"
+#include "ir/clone.h"
+#include "loops/loops.h"
+#include "shape/shape.h"
+#include "stage.h"
+
+static const Parameter *describe_parameters(Arena *arena, const Request *request)
+{
+  const Function *primal = request->primal;
+  Parameter *parameters = arena_array(arena, Parameter, primal->body->parameters.count);
+  for (unsigned i = 0; i < primal->body->parameters.count; i++) {
+    ParameterRole role = request->roles[i];
+    bool is_restrict = i < 64 && (primal->restrict_parameters >> i & 1);
+    parameters[i].is_listed = role == ROLE_RESULT ? request->result != RESULT_CONSTANT : role == ROLE_LISTED || role == ROLE_LISTED_AGGREGATE;
+    parameters[i].is_private = is_restrict || (role != ROLE_CONSTANT && role != ROLE_LISTED);
+  }
+  return parameters;
+}
+
+static const Shadows *analyze(Program *program)
+{
+  for_each (procedure, program->procedures)
+    gather_slots(procedure->copy);
+  time_instructions(program);
+  const PointsTo *points_to = find_points_to(program);
+  if (spell_out_copies(points_to)) {
+    time_instructions(program);
+    points_to = find_points_to(program);
+  }
+  return find_shadows(find_activity(find_cells(points_to)));
+}
+
+static void improve_linearized(Function *function)
+{
+  finish_stage(function, "linearizing");
+  tidy(function);
+  if (version_on_shadows(function))
+    tidy(function);
+  finish_stage(function, "tidying");
+}
+
+static void finish(Function *function)
+{
+  tidy(function);
+  expand_stops(function);
+}
+
+static Derivation begin_derivation(const Shadows *shadows, Regions regions, bool is_adjoint)
+{
+  Map empty = {.arena = shadows->activity->program->arena};
+  return (Derivation){shadows, regions, is_adjoint, .variants = empty, .static_offsets = empty};
+}
+
+static Value *linearize_all(Derivation *derivation, const Request *request, Function *derivative)
+{
+  Value *context = linearize_primal(derivation, request, derivative);
+  linearize_callees(derivation);
+  improve_linearized(derivative);
+  for_each (callee, derivation->callees)
+    improve_linearized(callee);
+  return context;
+}
+
+static void make_tangent(Derivation derivation, const Request *request)
+{
+  Value *context = linearize_all(&derivation, request, request->tangent);
+  for_each (callee, derivation.callees)
+    finish(callee);
+  finish(request->tangent);
+  open_context(request->tangent, context, false);
+}
+
+static const bool *linear_flags(Arena *arena, ValueList values)
+{
+  bool *flags = arena_array(arena, bool, values.count);
+  for_each (value, values)
+    flags[value_at] = value->is_linear;
+  return flags;
+}
+
+static Sweep *begin_sweep(Arena *arena, Function *forward, Value *context, bool is_outermost)
+{
+  Sweep *sweep = arena_new(arena, Sweep);
+  ValueList returned = forward->body->last->operands;
+  *sweep = (Sweep){.arena = arena,
+                   .forward = forward,
+                   .reverse = new_variant(forward, "reverse"),
+                   .is_outermost = is_outermost,
+                   .context = context,
+                   .linear_parameters = linear_flags(arena, forward->body->parameters),
+                   .linear_results = linear_flags(arena, returned),
+                   .result_count = returned.count,
+                   .mirrors.arena = arena,
+                   .reloadable.arena = arena};
+  return sweep;
+}
+
+static void make_adjoint(Derivation derivation, const Request *request, RegionPool *regions)
+{
+  Arena *arena = derivation.variants.arena;
+  Function *adjoint = request->adjoint;
+  Value *context = linearize_all(&derivation, request, adjoint);
+  WriteSet everything = {0};
+  for_each_instr (instr, adjoint->body)
+    add_nested_writes(arena, &everything, instr);
+
+  LIST_OF(Sweep *) sweeps = {0};
+  Map by_callee = {.arena = arena};
+  list_push(arena, sweeps, begin_sweep(arena, adjoint, context, true));
+  for_each (callee, derivation.callees) {
+    list_push(arena, sweeps, begin_sweep(arena, callee, callee->body->parameters.items[0], false));
+    map_put(&by_callee, callee, list_last(sweeps));
+  }
+  for_each (sweep, sweeps) {
+    find_reloadable(sweep, &everything);
+    transpose(sweep, &by_callee);
+    choose_kept(sweep);
+    if (adjoint->module->host->tape_dump)
+      dump_tape(adjoint->module->host->tape_dump, sweep);
+    lay_tape(sweep, regions);
+  }
+  for_each (sweep, sweeps) {
+    finish(sweep->forward);
+    if (!sweep->is_outermost)
+      finish(sweep->reverse);
+  }
+  open_context(adjoint, context, true);
+}
+
+void derive(const Request *request, const Map *reached)
+{
+  Arena arena = {0};
+  Module *module = request->primal->module;
+  Program program = {module, &arena, .parameters = describe_parameters(&arena, request),
+                     .has_listed_result = request->result != RESULT_CONSTANT, .reached = reached};
+  gather_procedures(&program, request->primal);
+  const Shadows *shadows = analyze(&program);
+  if (module->host->activity_dump)
+    dump_activity(module->host->activity_dump, shadows);
+  if (!refuse_if_wrong(shadows)) {
+    RegionPool pool = {module, 0};
+    Regions regions = assign_regions(shadows, &pool);
+    make_tangent(begin_derivation(shadows, regions, false), request);
+    if (request->adjoint)
+      make_adjoint(begin_derivation(shadows, regions, true), request, &pool);
+  }
+  arena_free(&arena);
+}

@@ -1,0 +1,74 @@
+/* Take the tests for null shadows out of loops.
+
+   Each loop whose shadow accesses have guards that it does not change gets a copy in which all of them hold. Only
+   that copy is searched for more, so the code grows by one copy for each level at most.
+
+   Needs:  linearized nested form, with invariants hoisted.
+   Leaves: true guards, for the simplifier. */
+#include "ir/clone.h"
+#include "loops/loops.h"
+
+static bool is_presence_test(const Value *guard)
+{
+  return !defined_by(guard, OP_LT) && defining_block(guard);
+}
+
+/* A hoisted load's guard also says that an inner loop runs, which is not worth a copy. */
+static void add_guards(Map *assumed, ValueList *guards, Value *guard, const Instr *loop)
+{
+  if (defined_by(guard, OP_AND)) {
+    for_each (part, guard->definition->operands)
+      add_guards(assumed, guards, part, loop);
+  } else if (is_presence_test(guard) && !is_within(defining_block(guard), loop) && !map_get(assumed, guard)) {
+    map_put(assumed, guard, guard);
+    list_push(assumed->arena, *guards, guard);
+  }
+}
+
+/* Returns the copy, or null if none is needed. */
+static Instr *version_loop(Module *module, Instr *loop)
+{
+  Arena scratch = {0};
+  Map values = {.arena = &scratch};
+  ValueList guards = {0};
+  for_each_nested (instr, loop->blocks[0])
+    if (instr->op == OP_LOAD || instr->op == OP_STORE)
+      add_guards(&values, &guards, resolve(*guard_of(instr)), loop);
+  Instr *fast = NULL;
+  if (guards.count) {
+    Builder builder = builder_before(module, loop);
+    Value *all = const_bool(module, true);
+    for_each (guard, guards) {
+      all = build_binary(&builder, OP_AND, guard, all);
+      map_put(&values, guard, const_bool(module, true));
+    }
+    Instr *branch = build_if(&builder, all);
+    Builder arms[] = {builder_in(&builder, branch->blocks[0]), builder_in(&builder, branch->blocks[1])};
+    fast = clone_instr(&arms[0], &values, loop);
+    const Instr *slow = clone_instr(&arms[1], &(Map){.arena = &scratch}, loop);
+    for_each (result, loop->results)
+      replace_value(result, describe_as(add_if_result(module, branch, fast->results.items[result_at], slow->results.items[result_at]), result));
+    remove_instr(loop);
+  }
+  arena_free(&scratch);
+  return fast;
+}
+
+static bool version_in_block(Module *module, Block *block)
+{
+  bool changed = false;
+  for_each_instr (instr, block) {
+    Instr *fast = is_loop(instr) ? version_loop(module, instr) : NULL;
+    changed |= fast != NULL;
+    for_each_owned_block (inner, fast ? fast : instr)
+      changed |= version_in_block(module, inner);
+  }
+  return changed;
+}
+
+bool version_on_shadows(Function *function)
+{
+  bool changed = version_in_block(function->module, function->body);
+  resolve_all(function->body);
+  return changed;
+}

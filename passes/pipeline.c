@@ -1,0 +1,149 @@
+/* Bring each function that a derivative needs into shape, callees first, and then derive it.
+
+   A call of a derivative is a call like any other: its body is generated when a caller first needs it, so higher
+   orders are the same pipeline run again. */
+#include "passes.h"
+
+#include "ad/runtime.h"
+#include "analysis/library.h"
+#include "derive.h"
+#include "shape/shape.h"
+#include "stage.h"
+
+enum { MOST_INLINING_ROUNDS = 8 };
+
+typedef struct Progress {
+  bool is_started, is_finished, is_recursive;
+  bool is_derived; /* of a primal */
+  const Request *request; /* of a derivative */
+  FunctionList callees;   /* all that it has named, inlined or not */
+} Progress;
+
+typedef struct Pipeline {
+  Arena arena;
+  Map progress;
+} Pipeline;
+
+static Progress *progress_of(Pipeline *pipeline, const Function *function)
+{
+  return map_entry(&pipeline->progress, function, sizeof(Progress));
+}
+
+static void prepare(Pipeline *pipeline, Function *function);
+
+static void note_context_switch(Function *function, const Instr *call)
+{
+  const KnownFunction *known = known_callee(call);
+  if (function->obstacle || !known || !(known->flags & SWITCHES_CONTEXT))
+    return;
+  Obstacle *obstacle = arena_new(&function->module->arena, Obstacle);
+  *obstacle = (Obstacle){arena_printf(&function->module->arena, "'%s'", known->name),
+                         "switch contexts in a function that handles no active value", call->location};
+  function->obstacle = obstacle;
+}
+
+static void prepare_callees(Pipeline *pipeline, Function *function)
+{
+  for_each_nested (instr, function->body) {
+    Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    if (callee) {
+      note_context_switch(function, instr);
+      list_push(&pipeline->arena, progress_of(pipeline, function)->callees, callee);
+      prepare(pipeline, callee);
+    }
+  }
+}
+
+/* Inlining can make an indirect call direct, which is why it repeats. */
+static void bring_into_shape(Pipeline *pipeline, Function *function)
+{
+  function->module->host->lift(function);
+  finish_stage(function, "lifting");
+  structure(function);
+  finish_stage(function, "nesting");
+  promote(function);
+  for (unsigned round = 0;; round++) {
+    tidy(function);
+    prepare_callees(pipeline, function);
+    if (round == MOST_INLINING_ROUNDS || !inline_calls(function))
+      break;
+  }
+  finish_stage(function, "shaping");
+}
+
+static void mark_reached(Pipeline *pipeline, Map *reached, const Function *function)
+{
+  if (map_add(reached, function))
+    for_each (callee, progress_of(pipeline, function)->callees)
+      mark_reached(pipeline, reached, callee);
+}
+
+/* A primal that is still being prepared has called its own derivative, which then stays unknown code. */
+static void serve(Pipeline *pipeline, const Request *request)
+{
+  prepare(pipeline, request->primal);
+  Progress *progress = progress_of(pipeline, request->primal);
+  if (!progress->is_finished || progress->is_derived)
+    return;
+  progress->is_derived = true;
+  Map reached = {.arena = &pipeline->arena};
+  mark_reached(pipeline, &reached, request->primal);
+  derive(request, &reached);
+}
+
+static void prepare(Pipeline *pipeline, Function *function)
+{
+  Progress *progress = progress_of(pipeline, function);
+  progress->is_recursive |= progress->is_started && !progress->is_finished;
+  if (progress->is_started || !(function->can_lift || progress->request))
+    return;
+  progress->is_started = true;
+  if (progress->request) {
+    list_push(&pipeline->arena, progress->callees, progress->request->primal);
+    serve(pipeline, progress->request);
+  } else {
+    bring_into_shape(pipeline, function);
+  }
+  progress->is_finished = true;
+  function->is_settled = function->body && !progress->is_recursive;
+}
+
+static void collect_generated(Module *module, Map *seen, FunctionList *generated, Function *function)
+{
+  if (!function || !function->body || !map_add(seen, function))
+    return;
+  list_push(&module->arena, *generated, function);
+  finish_stage(function, "differentiating");
+  for_each_nested (instr, function->body)
+    if (instr->op == OP_CALL && direct_callee(instr) && !direct_callee(instr)->symbol->origin)
+      collect_generated(module, seen, generated, direct_callee(instr));
+  FunctionList companions = runtime_companions(function);
+  for_each (companion, companions)
+    collect_generated(module, seen, generated, companion);
+}
+
+FunctionList differentiate(Module *module, const Request *requests, unsigned count)
+{
+  Pipeline pipeline = {.progress.arena = &pipeline.arena};
+  for (const Request *request = requests; request != requests + count; request++) {
+    progress_of(&pipeline, request->tangent)->request = request;
+    if (request->adjoint)
+      progress_of(&pipeline, request->adjoint)->request = request;
+  }
+  for (unsigned i = 0; i < count; i++)
+    serve(&pipeline, &requests[i]);
+  FunctionList generated = {0};
+  Map seen = {.arena = &pipeline.arena};
+  for (unsigned i = 0; i < count; i++) {
+    collect_generated(module, &seen, &generated, requests[i].tangent);
+    collect_generated(module, &seen, &generated, requests[i].adjoint);
+  }
+  arena_free(&pipeline.arena);
+  return generated;
+}
+
+void release_module(Module *module)
+{
+  const_release(module);
+  arena_free(&module->arena);
+}
