@@ -14,7 +14,7 @@ enum { MOST_INLINING_ROUNDS = 8 };
 
 typedef struct Progress {
   bool is_started, is_finished, is_recursive;
-  bool is_derived; /* of a primal */
+  bool is_derived;        /* of a primal */
   const Request *request; /* of a derivative */
   FunctionList callees;   /* all that it has named, inlined or not */
 } Progress;

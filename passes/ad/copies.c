@@ -183,7 +183,8 @@ static bool try_layout(Module *module, Instr *copy, Layout layout)
 {
   Builder builder = builder_before(module, copy);
   Value *to = operand_of(copy, 0), *from = copy->op == OP_COPY ? operand_of(copy, 1) : NULL;
-  Instr *branch = build_if(&builder, copy->may_overlap ? build_binary(&builder, OP_LE, to, from) : const_bool(module, true));
+  Instr *branch =
+      build_if(&builder, copy->may_overlap ? build_binary(&builder, OP_LE, to, from) : const_bool(module, true));
   bool fits = true;
   for (unsigned arm = 0; arm <= copy->may_overlap; arm++)
     fits &= emit_layout((Cursor){builder_in(&builder, branch->blocks[arm]), to, from, arm == 1}, copy, layout);
@@ -245,7 +246,8 @@ static Layouts likely_layouts(const PointsTo *points_to, const Instr *copy)
     add_layout(&layouts, operand_of(copy, side)->pointee, (Run){0});
     TargetList targets = targets_of(points_to, operand_of(copy, side));
     for_each (target, targets)
-      types |= target.object->accessed_types | (target.object->shape ? contents_of(target.object->shape).types & FLOAT_TYPES : 0);
+      types |= target.object->accessed_types |
+               (target.object->shape ? contents_of(target.object->shape).types & FLOAT_TYPES : 0);
   }
   if (!(types & INTEGER_TYPES))
     add_layout(&layouts, sole_scalar(types), (Run){0});
@@ -258,7 +260,8 @@ static bool spell_out(const PointsTo *points_to, Instr *copy)
   Layouts layouts = likely_layouts(points_to, copy);
   for (unsigned pass = 0; pass < 2; pass++)
     for (unsigned i = 0; i < layouts.count; i++)
-      if (layouts.items[i].shape->holds_float == (pass == 0) && try_layout(points_to->program->module, copy, layouts.items[i]))
+      if (layouts.items[i].shape->holds_float == (pass == 0) &&
+          try_layout(points_to->program->module, copy, layouts.items[i]))
         return true;
   return false;
 }

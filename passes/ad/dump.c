@@ -38,8 +38,8 @@ void dump_activity(FILE *out, const Shadows *shadows)
       continue;
     fprintf(out, "activity of '%s' in the derivatives of '%s'\n", procedure->original->symbol->name, primal);
     for_each (parameter, procedure->copy->body->parameters)
-      fprintf(out, "parameter '%s' %s%s\n", parameter->name ? parameter->name : "(unnamed)", activity_name(activity, parameter),
-              has_shadow(shadows, parameter) ? ", has a shadow" : "");
+      fprintf(out, "parameter '%s' %s%s\n", parameter->name ? parameter->name : "(unnamed)",
+              activity_name(activity, parameter), has_shadow(shadows, parameter) ? ", has a shadow" : "");
     print_function(out, procedure->copy, annotate, (void *)shadows);
   }
 }
@@ -55,7 +55,9 @@ static const char *describe_kept(Arena *arena, const Value *value)
     return "a condition";
   if (value->type == TY_PTR)
     return "an address";
-  return instr && instr->op == OP_LOAD ? "a loaded value" : is_float(value->type) ? "an intermediate value" : "an integer";
+  return instr && instr->op == OP_LOAD ? "a loaded value"
+         : is_float(value->type)       ? "an intermediate value"
+                                       : "an integer";
 }
 
 /* Copies of a loop keep the same values, which are told once. */
@@ -78,9 +80,12 @@ void dump_tape(FILE *out, const Sweep *sweep)
       continue;
     Location location = value->definition ? value->definition->location : 0;
     SourcePoint point = host->locate(location ? location : loop ? loop->location : sweep->forward->location);
-    const char *when = loop ? arena_printf(sweep->arena, "iteration of the loop at line %d", host->locate(loop->location).line) : "call";
-    const char *line = arena_printf(sweep->arena, "%s:%d:%d: %s, %u bytes for each %s: %s", point.file, point.line, point.column,
-                                    describe_kept(sweep->arena, value), type_size(value->type), when, reason_for_keeping(sweep, value));
+    const char *when =
+        loop ? arena_printf(sweep->arena, "iteration of the loop at line %d", host->locate(loop->location).line)
+             : "call";
+    const char *line = arena_printf(sweep->arena, "%s:%d:%d: %s, %u bytes for each %s: %s", point.file, point.line,
+                                    point.column, describe_kept(sweep->arena, value), type_size(value->type), when,
+                                    reason_for_keeping(sweep, value));
     if (is_new_line(&lines, line))
       fprintf(out, "  %s\n", line);
   }

@@ -31,7 +31,8 @@ static void bind_listed(Linearizer *linearizer, const Value *parameter, Paramete
     shadow->pointee = scalar_shape(parameter->type);
     Instr *load = build_op(builder, OP_LOAD, shadow, build_convert(builder, TY_BOOL, shadow));
     load->access = callers_access(linearizer);
-    map_put(&linearizer->tangents, parameter, as_tangent(linearizer, add_result(builder->module, load, parameter->type)));
+    map_put(&linearizer->tangents, parameter,
+            as_tangent(linearizer, add_result(builder->module, load, parameter->type)));
   } else {
     map_put(&linearizer->tangents, parameter, shadow);
   }

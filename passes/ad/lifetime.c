@@ -38,7 +38,8 @@ static Value *make_frame_shadow(Linearizer *linearizer, int64_t size, const Shap
 void free_large_shadows(Linearizer *linearizer)
 {
   for_each (shadow, linearizer->large_shadows)
-    call_runtime(&linearizer->builder, RT_SHADOW_FREE, linearizer->context, shadow, const_bool(linearizer->builder.module, false));
+    call_runtime(&linearizer->builder, RT_SHADOW_FREE, linearizer->context, shadow,
+                 const_bool(linearizer->builder.module, false));
 }
 
 /* The block spans several regions, so its first clearing is of no one region. */
@@ -50,7 +51,8 @@ void make_static_shadows(Linearizer *linearizer)
       *(int64_t *)map_entry(&linearizer->derivation->static_offsets, object, sizeof size) = size;
       size += (object->symbol->size + TAPE_ALIGNMENT) / TAPE_ALIGNMENT * TAPE_ALIGNMENT;
     }
-  linearizer->statics = size ? make_frame_shadow(linearizer, size, NULL, NULL) : const_int(linearizer->builder.module, TY_PTR, 0);
+  linearizer->statics =
+      size ? make_frame_shadow(linearizer, size, NULL, NULL) : const_int(linearizer->builder.module, TY_PTR, 0);
 }
 
 static void shadow_stack_object(Linearizer *linearizer, const Instr *instr, Instr *copy)
@@ -94,7 +96,8 @@ static void move_shadow(Linearizer *linearizer, Value *old, Value *shadow, Value
 {
   Builder *builder = &linearizer->builder;
   Value *packed = pack_shadow(linearizer, old);
-  Value *old_bytes = result_of(call_runtime(builder, RT_SHADOW_SIZE, linearizer->context, packed, needs_search(linearizer, old)));
+  Value *old_bytes =
+      result_of(call_runtime(builder, RT_SHADOW_SIZE, linearizer->context, packed, needs_search(linearizer, old)));
   Value *moved = build_binary(builder, OP_MIN, old_bytes, bytes);
   Builder arm = builder_in(builder, build_if(builder, build_convert(builder, TY_BOOL, moved))->blocks[0]);
   for (unsigned is_linear = 0; is_linear <= linearizer->derivation->is_adjoint; is_linear++) {
@@ -118,8 +121,8 @@ static void mirror_out_parameter(Linearizer *linearizer, Value *out, Value *shad
 {
   Builder *builder = &linearizer->builder;
   Shadow at = shadow_of(linearizer, out);
-  build_op(builder, OP_STORE, at.address, shadow, build_binary(builder, OP_AND, at.is_present, succeeded))->access.region =
-      region_of(&linearizer->derivation->regions, out)->shadow;
+  build_op(builder, OP_STORE, at.address, shadow, build_binary(builder, OP_AND, at.is_present, succeeded))
+      ->access.region = region_of(&linearizer->derivation->regions, out)->shadow;
 }
 
 static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const Instr *copy, const Object *object)
@@ -128,7 +131,8 @@ static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const 
   Module *module = builder->module;
   const KnownFunction *known = known_callee(call);
   Value *out = argument_used_as(known, call, 'o'), *old = argument_used_as(known, call, 'f');
-  Value *has_result = copy->results.count ? build_convert(builder, TY_BOOL, result_of(copy)) : const_bool(module, false);
+  Value *has_result =
+      copy->results.count ? build_convert(builder, TY_BOOL, result_of(copy)) : const_bool(module, false);
   Value *succeeded = out ? build_unary(builder, OP_NOT, has_result) : has_result;
   Value *requested = requested_bytes(builder, known, copy);
   Value *bytes = build_select(builder, succeeded, requested, build_i64(builder, 0));
@@ -137,14 +141,16 @@ static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const 
     escapes = build_binary(builder, OP_AND, escapes, linearizer->wants_result);
   Value *shadow = allocate_shadow(linearizer, bytes, escapes);
   if (old && has_shadow(linearizer->shadows, old))
-    move_shadow(linearizer, old, shadow, bytes,
-                build_binary(builder, OP_OR, succeeded, build_binary(builder, OP_EQ, requested, build_i64(builder, 0))));
+    move_shadow(
+        linearizer, old, shadow, bytes,
+        build_binary(builder, OP_OR, succeeded, build_binary(builder, OP_EQ, requested, build_i64(builder, 0))));
   if (out && has_shadow(linearizer->shadows, out))
     mirror_out_parameter(linearizer, out, shadow, succeeded);
   if (!out)
-    set_shadow(linearizer, result_of(call),
-               (Shadow){object->is_output ? build_select(builder, succeeded, shadow, const_int(module, TY_PTR, 0)) : shadow,
-                        const_bool(module, true)});
+    set_shadow(
+        linearizer, result_of(call),
+        (Shadow){object->is_output ? build_select(builder, succeeded, shadow, const_int(module, TY_PTR, 0)) : shadow,
+                 const_bool(module, true)});
 }
 
 /* Memory that an adjoint would give up outside all loops is kept to the end, so that the reverse sweep can read it. */
@@ -155,13 +161,15 @@ static bool postpone_release(Linearizer *linearizer, const Instr *instr)
   const KnownFunction *known = known_callee(instr);
   if (!known || strcmp(known->name, "free") != 0)
     return instr->op == OP_STACK_RESTORE;
-  call_runtime(&linearizer->builder, RT_DEFER_FREE, linearizer->context, primal_of_value(linearizer, operand_of(instr, 1)));
+  call_runtime(&linearizer->builder, RT_DEFER_FREE, linearizer->context,
+               primal_of_value(linearizer, operand_of(instr, 1)));
   return true;
 }
 
 void linearize_lifetime(Linearizer *linearizer, const Instr *instr)
 {
-  Instr *copy = postpone_release(linearizer, instr) ? NULL : clone_instr(&linearizer->builder, &linearizer->values, instr);
+  Instr *copy =
+      postpone_release(linearizer, instr) ? NULL : clone_instr(&linearizer->builder, &linearizer->values, instr);
   const Object *made = object_made_by(linearizer->activity->points_to, instr);
   const KnownFunction *known = known_callee(instr);
   Value *freed = known ? argument_used_as(known, instr, 'f') : NULL;
@@ -170,7 +178,8 @@ void linearize_lifetime(Linearizer *linearizer, const Instr *instr)
       shadow_heap_object(linearizer, instr, copy, made);
     else
       shadow_stack_object(linearizer, instr, copy);
-  } else if (freed && has_shadow(linearizer->shadows, freed) && may_point_to(linearizer->activity->points_to, freed, OBJECT_HEAP)) {
+  } else if (freed && has_shadow(linearizer->shadows, freed) &&
+             may_point_to(linearizer->activity->points_to, freed, OBJECT_HEAP)) {
     end_shadow(linearizer, freed, pack_shadow(linearizer, freed));
   }
 }

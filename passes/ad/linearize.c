@@ -58,12 +58,14 @@ static Value *add_receiver(Module *module, Instr *instr, Block *block, Type type
 }
 
 /* The counterpart of `pass`: makes the values that stand for `value`, with the companions that `sender` has. */
-static void receive(Linearizer *linearizer, Instr *instr, Block *block, const Value *value, const Value *sender, Form form)
+static void receive(Linearizer *linearizer, Instr *instr, Block *block, const Value *value, const Value *sender,
+                    Form form)
 {
   Module *module = linearizer->builder.module;
   map_put(&linearizer->values, value, describe_as(add_receiver(module, instr, block, value->type), value));
   if (is_active(linearizer->activity, sender)) {
-    map_put(&linearizer->tangents, value, as_tangent(linearizer, add_receiver(module, instr, block, tangent_type(value->type))));
+    map_put(&linearizer->tangents, value,
+            as_tangent(linearizer, add_receiver(module, instr, block, tangent_type(value->type))));
   } else if (has_shadow(linearizer->shadows, sender)) {
     Value *address = add_receiver(module, instr, block, TY_PTR);
     set_shadow(linearizer, value,
@@ -84,7 +86,8 @@ static void linearize_owned_block(Linearizer *linearizer, const Block *block, In
   ValueList yielded = {0};
   unsigned skipped = original->op == OP_LOOP;
   for_each (operand, block->last->operands)
-    pass(linearizer, &yielded, operand, operand_at < skipped ? operand : original->results.items[operand_at - skipped], WHOLE);
+    pass(linearizer, &yielded, operand, operand_at < skipped ? operand : original->results.items[operand_at - skipped],
+         WHOLE);
   clone_attributes(&linearizer->builder, block->last)->operands = yielded;
   linearizer->builder = outer;
 }
@@ -143,7 +146,8 @@ static void linearize_call(Linearizer *linearizer, const Instr *call, const Proc
   Instr *copy = build_instr(&linearizer->builder, OP_CALL, operands.count, operands.items);
   copy->writes = with_shadows(module, call->writes);
   for_each (returned, body->last->operands) {
-    Value *result = returned_at < call->results.count ? call->results.items[returned_at] : new_value(module, returned->type);
+    Value *result =
+        returned_at < call->results.count ? call->results.items[returned_at] : new_value(module, returned->type);
     receive(linearizer, copy, NULL, result, returned, PACKED);
     if (callee->original->has_no_derivative)
       map_put(&linearizer->tangents, result, NULL);

@@ -11,7 +11,7 @@
 typedef struct Derivation {
   const Shadows *shadows;
   Regions regions;
-  bool is_adjoint;    /* then tangents are marked linear, and shadows outlive the forward sweep */
+  bool is_adjoint;      /* then tangents are marked linear, and shadows outlive the forward sweep */
   FunctionList callees; /* the linearized procedures */
   Map variants;         /* the same, by procedure */
   Map static_offsets;   /* of each static's shadow in their one block, by object */
@@ -31,7 +31,7 @@ typedef struct Linearizer {
   bool is_primal; /* rather than a callee */
   Map values, tangents, shadow_of;
   Value *context, *statics;
-  Value *wants_result; /* if what the caller gets of our heap it gets only through `dresult`; else null */
+  Value *wants_result;     /* if what the caller gets of our heap it gets only through `dresult`; else null */
   ValueList large_shadows; /* to free on return */
 } Linearizer;
 
@@ -67,7 +67,8 @@ Shadow unpack_shadow(Linearizer *linearizer, const Value *pointer, Value *packed
 void check_not_primal(Linearizer *linearizer, const Value *pointer, Value *packed);
 void linearize_access(Linearizer *linearizer, const Instr *access);
 
-/* lifetime.c. Emits a slot, an alloca, a stack restore or a call of a known function, and does the same to its shadow. */
+/* lifetime.c. Emits a slot, an alloca, a stack restore or a call of a known function, and does the same to its shadow.
+ */
 void linearize_lifetime(Linearizer *linearizer, const Instr *instr);
 void make_static_shadows(Linearizer *linearizer);
 void free_large_shadows(Linearizer *linearizer);

@@ -49,7 +49,8 @@ static int64_t frequency(const Block *block)
 {
   int64_t times = 1;
   unsigned depth = 0;
-  for (const Instr *loop = enclosing_loop(block); loop && depth++ < DEEPEST_COUNTED; loop = enclosing_loop(loop->parent))
+  for (const Instr *loop = enclosing_loop(block); loop && depth++ < DEEPEST_COUNTED;
+       loop = enclosing_loop(loop->parent))
     times *= ITERATIONS_PER_LOOP;
   return times;
 }
@@ -81,7 +82,8 @@ static void add_costs(Problem *problem, const Value *value)
   int64_t times = frequency(defining_block(value));
   bool is_free = problem->sweep->is_outermost && times == 1;
   bool can_recompute = !is_free && !why_not_recomputed(problem->sweep, value);
-  add_arc(&problem->network, SOURCE, recomputed, can_recompute ? times * cost_of_computing(value->definition) : UNCUTTABLE);
+  add_arc(&problem->network, SOURCE, recomputed,
+          can_recompute ? times * cost_of_computing(value->definition) : UNCUTTABLE);
   add_arc(&problem->network, recomputed, recomputed + 1,
           is_free ? 0 : times * (COST_OF_KEEPING + COST_PER_BYTE * type_size(value->type)));
   if (can_recompute)

@@ -15,7 +15,8 @@ typedef struct Checker {
   Diagnostic refusal;
 } Checker;
 
-__attribute__((format(printf, 3, 4))) static void add_remark(Checker *checker, Location location, const char *format, ...)
+__attribute__((format(printf, 3, 4))) static void add_remark(Checker *checker, Location location, const char *format,
+                                                             ...)
 {
   va_list arguments;
   va_start(arguments, format);
@@ -127,7 +128,8 @@ static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object 
   const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
                                      quoted(checker, object->name, "memory"));
   if (object->symbol)
-    return refuse_foreign(checker, instr, problem, "make the variable 'const', or 'static' and out of that code's reach");
+    return refuse_foreign(checker, instr, problem,
+                          "make the variable 'const', or 'static' and out of that code's reach");
   return refuse_foreign(checker, instr, problem,
                         instr->op == OP_CALL && !known_callee(instr) && direct_callee(instr)
                             ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
@@ -143,7 +145,8 @@ static bool check_foreign(Checker *checker, const Instr *instr)
     return false;
   for_each (result, instr->results)
     if (is_active(activity, result))
-      return refuse_foreign(checker, instr, "its result may depend on a listed parameter, and its derivative is unknown",
+      return refuse_foreign(checker, instr,
+                            "its result may depend on a listed parameter, and its derivative is unknown",
                             foreign_cure(instr));
   for (unsigned i = 0; i < instr->operands.count; i++) {
     CellList written = operand_use(instr, i) == 'w' ? cells_at(activity->cells, instr, i) : (CellList){0};
@@ -163,7 +166,9 @@ static bool check_reallocation(Checker *checker, const Instr *call)
   const KnownFunction *known = known_callee(call);
   const Value *old = known && (known->flags & ALLOCATES) ? argument_used_as(known, call, 'f') : NULL;
   return old && has_shadow(checker->shadows, old) && may_point_to(checker->activity->points_to, old, OBJECT_LISTED) &&
-         refuse(checker, call, "'%s': the block may be the caller's, whose shadow cannot be resized; allocate a new block and copy into it",
+         refuse(checker, call,
+                "'%s': the block may be the caller's, whose shadow cannot be resized; allocate a new block and copy "
+                "into it",
                 known->name);
 }
 
@@ -178,7 +183,8 @@ static bool check_arithmetic(Checker *checker, const Instr *instr)
   if (instr->op == OP_BITCAST && !variation_of(activity, first))
     return refuse_foreign(checker, first->definition, "its result is used as the bits of a floating-point value",
                           foreign_cure(first->definition));
-  if (moves_bits(instr) ? !is_integer(result_of(instr)->type) || type_size(result_of(instr)->type) >= 4 : is_float(first->type))
+  if (moves_bits(instr) ? !is_integer(result_of(instr)->type) || type_size(result_of(instr)->type) >= 4
+                        : is_float(first->type))
     return false;
   return refuse(checker, instr, "integer arithmetic on the bits of %s: it has no derivative; %s",
                 quoted(checker, first->name, "a floating-point value"), bits_cure);
@@ -192,7 +198,10 @@ static bool check_carrier(Checker *checker, const Instr *access, const Cell *cel
     if (other->type != TY_COUNT && is_float(other->type))
       floats |= 1U << other->type;
   bool fits = size == 4 ? !(floats & ~(1U << TY_F32)) : size == 8 && !(floats & ~(1U << TY_F64));
-  return !fits && refuse(checker, access, "this %u-byte integer access: it moves floating-point data in pieces of another size; use 'memcpy' or the data's own type", size);
+  return !fits && refuse(checker, access,
+                         "this %u-byte integer access: it moves floating-point data in pieces of another size; use "
+                         "'memcpy' or the data's own type",
+                         size);
 }
 
 static bool refuse_unlisted(Checker *checker, const Instr *load, const Object *object, const Instr *store)
@@ -202,9 +211,13 @@ static bool refuse_unlisted(Checker *checker, const Instr *load, const Object *o
     root = root->parent;
   const char *name = quoted(checker, root->name, "this pointer");
   if (root->symbol)
-    refuse(checker, store, "%s: memory behind a global pointer has no shadow, so the derivative stored here is lost; pass the memory as a listed parameter", name);
+    refuse(checker, store,
+           "%s: memory behind a global pointer has no shadow, so the derivative stored here is lost; pass the memory "
+           "as a listed parameter",
+           name);
   else
-    refuse(checker, store, "%s: it is not listed, so the derivative stored here is lost; add \"%s\" to 'differentiable'", name,
+    refuse(checker, store,
+           "%s: it is not listed, so the derivative stored here is lost; add \"%s\" to 'differentiable'", name,
            root->name ? root->name : "it");
   add_remark(checker, load->location, "the value is read back here");
   return true;
@@ -215,7 +228,9 @@ static bool check_read(Checker *checker, const Instr *load, const Cell *cell)
   unsigned time = span_of(checker->program, load).latest;
   if (cell->object->kind == OBJECT_UNKNOWN)
     return reads_varied_unknown(checker->activity, load) &&
-           refuse(checker, load, "this pointer: it came from code that is not in this file, which may know values that depend on a listed parameter; define that code here, or pass the memory as a listed parameter");
+           refuse(checker, load,
+                  "this pointer: it came from code that is not in this file, which may know values that depend on a "
+                  "listed parameter; define that code here, or pass the memory as a listed parameter");
   if (cell->object->kind == OBJECT_UNLISTED)
     for_each (other, cell->neighbours)
       if (other->varied_from < time)
@@ -225,11 +240,12 @@ static bool check_read(Checker *checker, const Instr *load, const Cell *cell)
 
 static bool refuse_blind(Checker *checker, const Instr *access, Target target)
 {
-  const char *cause = target.blind->op == OP_COPY                                   ? "was copied as plain bytes; copy it by assignment"
-                      : target.blind->op == OP_CALL                                 ? "came from a function that is not in this file; define that function here"
-                      : has_property(target.blind, IS_ACCESS) && access_type(target.blind) == TY_PTR
-                          ? "was kept where it has no shadow; keep it in a local variable, or in a listed parameter with its real type"
-                          : "was kept in an integer; keep it in a pointer";
+  const char *cause =
+      target.blind->op == OP_COPY   ? "was copied as plain bytes; copy it by assignment"
+      : target.blind->op == OP_CALL ? "came from a function that is not in this file; define that function here"
+      : has_property(target.blind, IS_ACCESS) && access_type(target.blind) == TY_PTR
+          ? "was kept where it has no shadow; keep it in a local variable, or in a listed parameter with its real type"
+          : "was kept in an integer; keep it in a pointer";
   refuse(checker, access, "this pointer to %s: it %s", quoted(checker, target.object->name, "active memory"), cause);
   add_remark(checker, target.blind->location, "the pointer loses its shadow here");
   return true;
@@ -246,8 +262,10 @@ static bool check_unknown_write(Checker *checker, const Instr *write)
   for_each (object, activity->points_to->objects) {
     const Cell *cell = object->kind == OBJECT_UNKNOWN ? NULL : exposed_cell(activity->cells, object);
     if (cell && is_useful_after(activity, cell, write) && (stores_varied || is_varied_before(activity, cell, write)))
-      return refuse(checker, write, "this pointer: it came from code that is not in this file, and may point into %s; define that code here",
-                    quoted(checker, object->name, "active memory"));
+      return refuse(
+          checker, write,
+          "this pointer: it came from code that is not in this file, and may point into %s; define that code here",
+          quoted(checker, object->name, "active memory"));
   }
   return false;
 }
@@ -273,12 +291,16 @@ static bool check_access(Checker *checker, const Instr *access)
   CellList cells = cells_at(activity->cells, access, 0);
   for_each (cell, cells)
     if (is_callers_mixed_memory(checker, access, cell))
-      return refuse(checker, access, "this write to %s: its shadow would have to hold both numbers and pointers in the same bytes; write separate fields by name",
+      return refuse(checker, access,
+                    "this write to %s: its shadow would have to hold both numbers and pointers in the same bytes; "
+                    "write separate fields by name",
                     quoted(checker, cell->object->name, "listed memory"));
   if (!is_active_access)
     return false;
   if (access->op == OP_COPY)
-    return refuse(checker, access, "this copy: where its floating-point data lies is not known; copy through pointers of the data's own type, with no union of pointers and numbers in it");
+    return refuse(checker, access,
+                  "this copy: where its floating-point data lies is not known; copy through pointers of the data's own "
+                  "type, with no union of pointers and numbers in it");
   TargetList targets = targets_of(activity->points_to, operand_of(access, 0));
   for_each (target, targets)
     if (target.blind && checker->shadows->is_shadowed[target.object->id])
@@ -298,7 +320,8 @@ static bool check_statics(Checker *checker)
     for_each (cell, checker->activity->cells->by_object[object->id])
       if (object->symbol && object->is_output && cell->varied_from != NEVER)
         return refuse(checker, cell->first_store ? cell->first_store : last,
-                      "'%s': the caller gets its address, but its shadow ends with the call; write into memory that the caller passes",
+                      "'%s': the caller gets its address, but its shadow ends with the call; write into memory that "
+                      "the caller passes",
                       object->name);
   return false;
 }
@@ -309,7 +332,8 @@ static bool check_instr(Checker *checker, const Instr *instr)
     return check_arithmetic(checker, instr);
   if (has_property(instr, IS_ACCESS))
     return check_access(checker, instr);
-  return (instr->op == OP_CALL || instr->op == OP_OPAQUE) && (check_foreign(checker, instr) || check_reallocation(checker, instr));
+  return (instr->op == OP_CALL || instr->op == OP_OPAQUE) &&
+         (check_foreign(checker, instr) || check_reallocation(checker, instr));
 }
 
 static bool check_program(Checker *checker)

@@ -51,7 +51,7 @@ typedef enum Routine {
 Function *runtime_function(Module *module, Routine routine);
 /* A call that is marked as writing none of the program's memory. */
 Instr *build_runtime_call(Builder *builder, Routine routine, unsigned count, Value *const *arguments);
-#define call_runtime(builder, routine, ...) \
+#define call_runtime(builder, routine, ...)                                                                            \
   build_runtime_call(builder, routine, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *), (Value *[]){__VA_ARGS__})
 /* RT_COUNT if it is not one. */
 Routine routine_of(const Function *function);

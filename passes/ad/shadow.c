@@ -54,9 +54,10 @@ void check_not_primal(Linearizer *linearizer, const Value *pointer, Value *packe
   if (!linearizer->derivation->is_adjoint || !(is_declared || map_get(&linearizer->shadows->float_pointers, pointer)))
     return;
   Value *is_same = build_binary(builder, OP_EQ, packed, primal_of_value(linearizer, (Value *)pointer));
-  const char *message = arena_printf(linearizer->values.arena,
-                                     "in the adjoint of '%s', a shadow is the data itself; pass separate memory, or null for a constant",
-                                     linearizer->activity->program->procedures.items[0]->original->symbol->name);
+  const char *message =
+      arena_printf(linearizer->values.arena,
+                   "in the adjoint of '%s', a shadow is the data itself; pass separate memory, or null for a constant",
+                   linearizer->activity->program->procedures.items[0]->original->symbol->name);
   build_op(builder, OP_STOP_IF, build_binary(builder, OP_AND, is_same, build_convert(builder, TY_BOOL, packed)),
            new_string(builder->module, message));
 }
@@ -87,7 +88,8 @@ static Value *load_shadow(Linearizer *linearizer, const Instr *load, Shadow at, 
 
 static Instr *store_shadow(Linearizer *linearizer, const Instr *store, Shadow at, Value *value)
 {
-  Instr *copy = build_op(&linearizer->builder, OP_STORE, at.address, value, guard_for(linearizer, store, at.is_present));
+  Instr *copy =
+      build_op(&linearizer->builder, OP_STORE, at.address, value, guard_for(linearizer, store, at.is_present));
   copy->access = shadow_access(store);
   return copy;
 }
@@ -95,7 +97,8 @@ static Instr *store_shadow(Linearizer *linearizer, const Instr *store, Shadow at
 static void clear_shadow(Linearizer *linearizer, const Instr *write, Shadow at, bool is_linear)
 {
   Builder *builder = &linearizer->builder;
-  Value *bytes = write->op == OP_FILL ? primal_of_value(linearizer, operand_of(write, 2)) : build_i64(builder, access_size(write));
+  Value *bytes =
+      write->op == OP_FILL ? primal_of_value(linearizer, operand_of(write, 2)) : build_i64(builder, access_size(write));
   Builder arm = builder_in(builder, build_if(builder, guard_for(linearizer, write, at.is_present))->blocks[0]);
   Instr *fill = build_zero_fill(&arm, at.address, bytes);
   fill->access = shadow_access(write);
@@ -131,9 +134,10 @@ static void stop_if_lost(Linearizer *linearizer, const Instr *load, Shadow at)
   Builder absent = when_absent(linearizer, load, at);
   if (!absent.block)
     return;
-  const char *message = arena_printf(linearizer->values.arena,
-                                     "in a derivative of '%s', a value stored behind a null shadow is read back; pass a shadow for that memory",
-                                     linearizer->activity->program->procedures.items[0]->original->symbol->name);
+  const char *message = arena_printf(
+      linearizer->values.arena,
+      "in a derivative of '%s', a value stored behind a null shadow is read back; pass a shadow for that memory",
+      linearizer->activity->program->procedures.items[0]->original->symbol->name);
   call_runtime(&absent, RT_CHECK_LOST, linearizer->context, primal_of_value(linearizer, operand_of(load, 0)),
                build_i64(&absent, access_size(load)), new_string(absent.module, message));
 }
@@ -143,7 +147,8 @@ static void linearize_load(Linearizer *linearizer, const Instr *load, Shadow at)
   const Value *result = result_of(load);
   if (is_active(linearizer->activity, result)) {
     stop_if_lost(linearizer, load, at);
-    map_put(&linearizer->tangents, result, as_tangent(linearizer, load_shadow(linearizer, load, at, tangent_type(result->type))));
+    map_put(&linearizer->tangents, result,
+            as_tangent(linearizer, load_shadow(linearizer, load, at, tangent_type(result->type))));
   } else if (has_shadow(linearizer->shadows, result)) {
     stop_if_lost(linearizer, load, at);
     Value *packed = load_shadow(linearizer, load, at, TY_PTR);
@@ -153,7 +158,8 @@ static void linearize_load(Linearizer *linearizer, const Instr *load, Shadow at)
   }
 }
 
-/* Where an adjoint's shadow holds a pointer in the forward sweep and a sum in the reverse one, each clears the other. */
+/* Where an adjoint's shadow holds a pointer in the forward sweep and a sum in the reverse one, each clears the other.
+ */
 static void linearize_store(Linearizer *linearizer, const Instr *store, Shadow at)
 {
   Value *value = operand_of(store, 1), *tangent = tangent_of(linearizer, value);
@@ -173,7 +179,8 @@ static void linearize_store(Linearizer *linearizer, const Instr *store, Shadow a
   if (tangent)
     note_if_lost(linearizer, store, at, tangent);
   if (tangent || is_float(value->type))
-    store_shadow(linearizer, store, at, tangent_or_zero(linearizer, value))->is_linear = linearizer->derivation->is_adjoint;
+    store_shadow(linearizer, store, at, tangent_or_zero(linearizer, value))->is_linear =
+        linearizer->derivation->is_adjoint;
   else
     clear_shadow(linearizer, store, at, true);
 }
@@ -193,5 +200,7 @@ void linearize_access(Linearizer *linearizer, const Instr *access)
   if (access->op == OP_COPY || access->is_spelled_out || !has_shadow(linearizer->shadows, operand_of(access, 0)))
     return;
   Shadow at = shadow_of(linearizer, operand_of(access, 0));
-  (access->op == OP_LOAD ? linearize_load : access->op == OP_STORE ? linearize_store : linearize_fill)(linearizer, access, at);
+  (access->op == OP_LOAD    ? linearize_load
+   : access->op == OP_STORE ? linearize_store
+                            : linearize_fill)(linearizer, access, at);
 }

@@ -76,7 +76,8 @@ static Value *operator_tangent(Linearizer *linearizer, const Instr *instr, const
   case OP_MIN:
   case OP_MAX:
     first = times(linearizer, OP_MUL, instr->op == OP_MAX ? da : db, by_order(builder, a, b, "1", "0.5", "0"));
-    return plus(linearizer, first, times(linearizer, OP_MUL, instr->op == OP_MAX ? db : da, by_order(builder, a, b, "0", "0.5", "1")));
+    return plus(linearizer, first,
+                times(linearizer, OP_MUL, instr->op == OP_MAX ? db : da, by_order(builder, a, b, "0", "0.5", "1")));
   case OP_SELECT:
     return choice(linearizer, a, db, tangent_of(linearizer, operand_of(instr, 2)));
   default: /* a conversion or a move of bits; refuse.c lets nothing else through */
@@ -103,5 +104,6 @@ void linearize_arithmetic(Linearizer *linearizer, const Instr *instr, const Inst
   for_each (result, instr->results)
     if (is_active(linearizer->activity, result))
       map_put(&linearizer->tangents, result,
-              instr->op == OP_MATH ? math_tangent(linearizer, instr, copy, result_at) : operator_tangent(linearizer, instr, copy));
+              instr->op == OP_MATH ? math_tangent(linearizer, instr, copy, result_at)
+                                   : operator_tangent(linearizer, instr, copy));
 }

@@ -76,7 +76,9 @@ static Value *address_in(Builder *builder, const Home *home, Type type, Value *b
   if (frame->has_arrays)
     base = build_offset(builder, base, build_binary(builder, OP_MUL, count, build_i64(builder, home->offset)));
   if (index)
-    base = build_offset(builder, base, build_binary(builder, OP_MUL, index, build_i64(builder, frame->has_arrays ? type_size(type) : frame->size)));
+    base = build_offset(
+        builder, base,
+        build_binary(builder, OP_MUL, index, build_i64(builder, frame->has_arrays ? type_size(type) : frame->size)));
   return frame->has_arrays ? base : build_offset_by(builder, base, home->offset);
 }
 
@@ -101,7 +103,8 @@ static void store_values(Taper *taper, const Frame *frame, Value *base)
   for_each (value, frame->values) {
     const Home *home = map_get(&taper->homes, value);
     Builder builder = after_definition(taper->module, value, base);
-    build_store(&builder, address_in(&builder, home, value->type, base, count, index), value)->access = tape_access(home);
+    build_store(&builder, address_in(&builder, home, value->type, base, count, index), value)->access =
+        tape_access(home);
   }
 }
 
@@ -125,8 +128,9 @@ static void lay_counted_frames(Taper *taper, Frame *frame)
   Builder builder = builder_before(taper->module, frame->loop);
   Value *bytes = build_binary(&builder, OP_MUL, operand_of(frame->loop, 0), build_i64(&builder, frame->size));
   if (frame->size % TAPE_ALIGNMENT)
-    bytes = build_binary(&builder, OP_AND, build_binary(&builder, OP_ADD, bytes, build_i64(&builder, TAPE_ALIGNMENT - 1)),
-                         build_i64(&builder, -TAPE_ALIGNMENT));
+    bytes =
+        build_binary(&builder, OP_AND, build_binary(&builder, OP_ADD, bytes, build_i64(&builder, TAPE_ALIGNMENT - 1)),
+                     build_i64(&builder, -TAPE_ALIGNMENT));
   frame->base = reserve(taper, &builder, bytes);
   store_values(taper, frame, frame->base);
 }
@@ -173,7 +177,8 @@ static void lay_callee_frame(Taper *taper, Frame *frame)
   Function *forward = taper->sweep->forward;
   Builder builder = builder_before(taper->module, forward->body->first);
   assign_offsets(taper, frame);
-  frame->base = frame->size ? reserve(taper, &builder, build_i64(&builder, frame->size)) : const_int(taper->module, TY_PTR, 0);
+  frame->base =
+      frame->size ? reserve(taper, &builder, build_i64(&builder, frame->size)) : const_int(taper->module, TY_PTR, 0);
   frame->reverse_base = taper->sweep->reverse->body->parameters.items[0];
   store_values(taper, frame, frame->base);
   TypeList results = {0};
@@ -194,8 +199,9 @@ static Value *fetch(Taper *taper, Builder *builder, const Value *value, const Ho
   if (frame->reverse_base)
     address = address_in(builder, home, value->type, frame->reverse_base, NULL, NULL);
   else if (frame->loop)
-    address = address_in(builder, home, value->type, recall(taper, frame->base), recall(taper, operand_of(frame->loop, 0)),
-                         recall(taper, frame->loop->blocks[0]->parameters.items[0]));
+    address =
+        address_in(builder, home, value->type, recall(taper, frame->base), recall(taper, operand_of(frame->loop, 0)),
+                   recall(taper, frame->loop->blocks[0]->parameters.items[0]));
   if (!address)
     return (Value *)value;
   Value *fetched = describe_as(build_load(builder, value->type, address), value);

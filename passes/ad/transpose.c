@@ -88,8 +88,8 @@ static void transpose_access(Transposer *transposer, const Instr *access)
   Value *address = operand_of(access, 0);
   if (access->op == OP_COPY || access->op == OP_FILL) {
     bool is_copy = access->op == OP_COPY;
-    build_op(builder, access->op, operand_of(access, is_copy), operand_of(access, !is_copy), operand_of(access, 2))->access =
-        access->access;
+    build_op(builder, access->op, operand_of(access, is_copy), operand_of(access, !is_copy), operand_of(access, 2))
+        ->access = access->access;
     return;
   }
   const Value *moved = access->op == OP_LOAD ? result_of(access) : operand_of(access, 1);
@@ -174,7 +174,8 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
   reverse->descending = !loop->descending;
   Builder outer = enter_mirror(transposer, loop->blocks[0], reverse->blocks[0]);
   for_each (index, linear)
-    accumulate(transposer, *carried_value(loop, index).next, OP_ADD, add_carried(module, reverse, firsts.items[index_at]).current);
+    accumulate(transposer, *carried_value(loop, index).next, OP_ADD,
+               add_carried(module, reverse, firsts.items[index_at]).current);
   transpose_block(transposer, loop->blocks[0]);
   for_each (index, linear)
     *carried_value(reverse, index_at).next = adjoint_of(transposer, carried_value(loop, index).current);
@@ -261,7 +262,8 @@ void transpose(Sweep *sweep, const Map *sweeps)
   Map empty = {.arena = sweep->arena};
   const Block *forward = sweep->forward->body;
   Block *body = sweep->reverse->body = new_block(module, NULL);
-  Transposer transposer = {sweep, sweeps, {.module = module, .block = body, .location = sweep->forward->location}, empty, empty, empty};
+  Transposer transposer = {sweep, sweeps, {.module = module, .block = body, .location = sweep->forward->location},
+                           empty, empty,  empty};
   for_each_nested (instr, forward)
     for_each (operand, instr->operands)
       if (operand->is_linear && defining_block(operand) != instr->parent)

@@ -67,7 +67,8 @@ static void add_cells_of(Cells *cells, const Instr *instr)
 {
   if (instr->op == OP_LOAD || instr->op == OP_STORE) {
     add_cells(cells, instr, 0, access_type(instr), access_size(instr));
-    CellList stored = instr->op == OP_STORE && is_integer(access_type(instr)) ? cells_at(cells, instr, 0) : (CellList){0};
+    CellList stored =
+        instr->op == OP_STORE && is_integer(access_type(instr)) ? cells_at(cells, instr, 0) : (CellList){0};
     for_each (cell, stored)
       cell->holds_integers |= is_plain_integer(operand_of(instr, 1), 6);
   } else if (has_property(instr, IS_ACCESS)) {
@@ -133,7 +134,8 @@ Cells *find_cells(const PointsTo *points_to)
 {
   Arena *arena = points_to->program->arena;
   Cells *cells = arena_new(arena, Cells);
-  *cells = (Cells){points_to, {.arena = arena}, {.arena = arena}, arena_array(arena, CellList, points_to->objects.count)};
+  *cells =
+      (Cells){points_to, {.arena = arena}, {.arena = arena}, arena_array(arena, CellList, points_to->objects.count)};
   for_each (procedure, points_to->program->procedures)
     for_each_nested (instr, procedure->copy->body)
       add_cells_of(cells, instr);

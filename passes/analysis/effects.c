@@ -6,7 +6,8 @@
 static Type alias_class(const Instr *access)
 {
   const Region *region = access->access.region;
-  bool is_typed = access->access.alias_type || access->access.is_exact || (region && !region->shadow && !region->is_mixed);
+  bool is_typed =
+      access->access.alias_type || access->access.is_exact || (region && !region->shadow && !region->is_mixed);
   if ((access->op != OP_LOAD && access->op != OP_STORE) || !is_typed)
     return TY_COUNT;
   Type type = access_type(access);

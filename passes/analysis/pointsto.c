@@ -164,7 +164,8 @@ static void add_entry_value(PointsTo *points_to, TargetList *list, Object *objec
       return;
   Object *child = child_of(points_to, object, reader->op == OP_LOAD ? result_of(reader)->pointee : NULL);
   /* The caller need not fill in a shadow pointer that is declared to reach no floats. */
-  Contents declared = object->kind == OBJECT_LISTED && object->shape ? contents_at(object->shape, place) : (Contents){0};
+  Contents declared =
+      object->kind == OBJECT_LISTED && object->shape ? contents_at(object->shape, place) : (Contents){0};
   bool is_blind = (declared.types & 1U << TY_PTR) && !declared.has_pointer_to_float;
   PointerCell *cell = pointer_cell(points_to, object, place);
   cell->has_entry_value = true;
@@ -212,7 +213,10 @@ static void store_targets(PointsTo *points_to, const Instr *store, const Value *
       continue;
     PointerCell *cell = pointer_cell(points_to, destination.object, place_of_size(destination.place, type_size(type)));
     cell->is_stored |= type == TY_PTR && !store->access.is_exact;
-    add_targets(points_to, &cell->targets, stored, destination.blind ? destination.blind : type != TY_PTR ? store : NULL);
+    add_targets(points_to, &cell->targets, stored,
+                destination.blind ? destination.blind
+                : type != TY_PTR  ? store
+                                  : NULL);
     if (!cell->defined_from && store->parent == primal_of(points_to->program)->body &&
         split_address((Value *)address).base->symbol && store->op == OP_STORE)
       cell->defined_from = span_of(points_to->program, store).latest;
@@ -239,8 +243,9 @@ static void visit_copy(PointsTo *points_to, const Instr *copy)
   }
   TargetList destinations = moved->count ? targets_of(points_to, operand_of(copy, 0)) : (TargetList){0};
   for_each (destination, destinations)
-    add_targets(points_to, &pointer_cell(points_to, destination.object, place_of_size(destination.place, size))->targets,
-                *moved, copy);
+    add_targets(points_to,
+                &pointer_cell(points_to, destination.object, place_of_size(destination.place, size))->targets, *moved,
+                copy);
 }
 
 static void expose(PointsTo *points_to, Object *object, bool is_writable)
@@ -306,7 +311,8 @@ static void give_to_unknown_code(PointsTo *points_to, const Instr *instr, unsign
     } else if (passing == PASS_RESULT) {
       if (instr->passing[operand].shape->holds_pointer)
         add_target(points_to,
-                   &pointer_cell(points_to, target.object, place_of_size(target.place, UNKNOWN_SIZE))->targets, unknown);
+                   &pointer_cell(points_to, target.object, place_of_size(target.place, UNKNOWN_SIZE))->targets,
+                   unknown);
     } else if (operand || instr->op != OP_CALL) {
       expose(points_to, target.object, operand_use(instr, operand) == 'w');
     }
@@ -413,7 +419,8 @@ static void visit(PointsTo *points_to, const Instr *instr)
     visit_load(points_to, instr);
     break;
   case OP_STORE:
-    store_targets(points_to, instr, operand_of(instr, 0), access_type(instr), targets_of(points_to, operand_of(instr, 1)));
+    store_targets(points_to, instr, operand_of(instr, 0), access_type(instr),
+                  targets_of(points_to, operand_of(instr, 1)));
     break;
   case OP_COPY:
     visit_copy(points_to, instr);
@@ -487,7 +494,8 @@ PointsTo *find_points_to(Program *program)
   for_each (value, body->parameters)
     if (value->type == TY_PTR) {
       Parameter parameter = program->parameters[value_at];
-      Object *object = new_object(points_to, parameter.is_listed ? OBJECT_LISTED : OBJECT_UNLISTED, value->name, value->pointee);
+      Object *object =
+          new_object(points_to, parameter.is_listed ? OBJECT_LISTED : OBJECT_UNLISTED, value->name, value->pointee);
       object->is_private = parameter.is_private;
       add_target(points_to, set_of(points_to, value), (Target){.object = object});
     }

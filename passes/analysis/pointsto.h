@@ -41,8 +41,8 @@ struct Object {
   Symbol *symbol;
   Object *parent; /* what pointed to it on entry */
   LIST_OF(PointerCell *) pointers;
-  unsigned accessed_types; /* a bit for each Type */
-  bool is_private;         /* see Parameter */
+  unsigned accessed_types;       /* a bit for each Type */
+  bool is_private;               /* see Parameter */
   bool is_readable, is_writable; /* by unknown code */
   bool is_published;             /* its address is stored in memory that we do not own */
   bool is_output;                /* ours, but the caller gets it through a listed parameter or the result */

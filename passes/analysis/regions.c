@@ -174,7 +174,8 @@ Regions assign_regions(const Shadows *shadows, RegionPool *pool)
     Region **root = &regions.by_object[find_root(parents, object->id)];
     Region *region = regions.by_object[object->id] = *root = *root ? *root : new_region(pool);
     region->is_visible |= !is_ours(object) || object->is_readable || (object->symbol && !object->symbol->is_constant);
-    region->is_transient |= is_reused(object) || (object->kind == OBJECT_STACK && procedure_of(program, object->made_by)->first_call);
+    region->is_transient |=
+        is_reused(object) || (object->kind == OBJECT_STACK && procedure_of(program, object->made_by)->first_call);
     if (object->kind == OBJECT_LISTED)
       region->shadow = regions.callers_shadow;
     if (object->made_by && object->made_by->op == OP_ALLOCA)

@@ -181,7 +181,8 @@ static void find_read_back(Shadows *shadows)
   for_each (procedure, activity->program->procedures)
     for_each_nested (instr, procedure->copy->body) {
       bool is_load = instr->op == OP_LOAD;
-      if ((!is_load && instr->op != OP_STORE) || !may_point_to(activity->points_to, operand_of(instr, 0), OBJECT_LISTED))
+      if ((!is_load && instr->op != OP_STORE) ||
+          !may_point_to(activity->points_to, operand_of(instr, 0), OBJECT_LISTED))
         continue;
       const Value *moved = is_load ? result_of(instr) : operand_of(instr, 1);
       if (!is_active(activity, moved) && !has_shadow(shadows, moved))

@@ -6,10 +6,10 @@
 
 typedef struct Shadows {
   const Activity *activity;
-  bool *is_shadowed; /* by object */
+  bool *is_shadowed;  /* by object */
   Map differentiated; /* procedures */
   Map float_pointers; /* the pointers that active floats are addressed from */
-  Span read_back; /* from the first store of a derivative to listed memory, to the last load of one */
+  Span read_back;     /* from the first store of a derivative to listed memory, to the last load of one */
 } Shadows;
 
 Shadows *find_shadows(const Activity *activity);

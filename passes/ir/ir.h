@@ -137,16 +137,16 @@ struct Instr {
   Origin origin;
   int64_t size;
   unsigned alignment;
-  bool is_linear;   /* a store, copy or fill of tangents */
+  bool is_linear;      /* a store, copy or fill of tangents */
   bool is_spelled_out; /* a copy or fill whose floats and pointers, as `shape` has them, phantoms move too */
-  bool is_phantom;  /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
-  bool is_pinned;   /* it stays, used or not, as math does that sets errno or signgam for the unit to read */
-  bool is_exact;    /* convert */
-  bool may_overlap; /* copy */
-  bool descending;  /* for */
-  bool is_parallel; /* for: no iteration touches memory that another writes */
-  bool is_unlikely; /* if: the condition is seldom true */
-  bool is_contained; /* opaque: it touches no memory but what its operands address */
+  bool is_phantom;     /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
+  bool is_pinned;      /* it stays, used or not, as math does that sets errno or signgam for the unit to read */
+  bool is_exact;       /* convert */
+  bool may_overlap;    /* copy */
+  bool descending;     /* for */
+  bool is_parallel;    /* for: no iteration touches memory that another writes */
+  bool is_unlikely;    /* if: the condition is seldom true */
+  bool is_contained;   /* opaque: it touches no memory but what its operands address */
 };
 
 struct Block {
@@ -173,9 +173,9 @@ struct Symbol {
   int64_t size; /* or UNKNOWN_SIZE */
   const Shape *shape;
   bool is_constant;
-  bool is_public;             /* other units can name it */
-  bool is_defined;            /* here, so `pointers` is all that its initializer has */
-  bool is_in_initializer;     /* some variable's initializer holds its address */
+  bool is_public;         /* other units can name it */
+  bool is_defined;        /* here, so `pointers` is all that its initializer has */
+  bool is_in_initializer; /* some variable's initializer holds its address */
   LIST_OF(InitialPointer) pointers;
   FunctionList users;          /* the functions of the unit that name a variable */
   FunctionList address_takers; /* those of them that take its address */
@@ -206,11 +206,11 @@ struct Function {
 
   bool is_variadic;
   bool never_returns, returns_twice;
-  bool is_const, is_pure;  /* as GCC's attributes */
-  bool is_library;         /* declared in a system header or built in, so a name of the C library means that */
-  bool is_callback;        /* its address is taken, or a function whose address is taken may call it */
-  bool has_no_derivative;  /* the attribute */
-  bool is_settled;         /* its nested body is final and does not lead back to it, so it may be inlined */
+  bool is_const, is_pure; /* as GCC's attributes */
+  bool is_library;        /* declared in a system header or built in, so a name of the C library means that */
+  bool is_callback;       /* its address is taken, or a function whose address is taken may call it */
+  bool has_no_derivative; /* the attribute */
+  bool is_settled;        /* its nested body is final and does not lead back to it, so it may be inlined */
 
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */

@@ -77,13 +77,13 @@ enum { UNKNOWN_SIZE = -1 };
 /* One type has one Shape, whatever its qualifiers and typedefs, so shapes compare by address. */
 struct Shape {
   ShapeKind kind;
-  int64_t size;         /* UNKNOWN_SIZE for an incomplete type, a variable-length array or a flexible array member */
-  Type scalar;          /* SHAPE_SCALAR */
-  const Shape *element; /* of an array, or what a pointer points to (null for `void *`) */
+  int64_t size;          /* UNKNOWN_SIZE for an incomplete type, a variable-length array or a flexible array member */
+  Type scalar;           /* SHAPE_SCALAR */
+  const Shape *element;  /* of an array, or what a pointer points to (null for `void *`) */
   LIST_OF(Field) fields; /* by offset */
   bool is_union;
   bool holds_float, holds_pointer; /* in its own bytes */
-  bool may_reach_float;            /* holds one, or may lead to one: `void *` and incomplete structs do, FILE does not */
+  bool may_reach_float; /* holds one, or may lead to one: `void *` and incomplete structs do, FILE does not */
   Origin origin;
 };
 

@@ -47,7 +47,9 @@ static Instr *version_loop(Module *module, Instr *loop)
     fast = clone_instr(&arms[0], &values, loop);
     const Instr *slow = clone_instr(&arms[1], &(Map){.arena = &scratch}, loop);
     for_each (result, loop->results)
-      replace_value(result, describe_as(add_if_result(module, branch, fast->results.items[result_at], slow->results.items[result_at]), result));
+      replace_value(result, describe_as(add_if_result(module, branch, fast->results.items[result_at],
+                                                      slow->results.items[result_at]),
+                                        result));
     remove_instr(loop);
   }
   arena_free(&scratch);

@@ -220,7 +220,8 @@ static Value *simplify_convert(Rewrite *rewrite)
     return NULL;
   if (inner->op == OP_CONVERT) {
     Type source = operand_of(inner, 0)->type;
-    bool keeps_value = inner->is_exact || is_wide(from) || (type_size(source) < type_size(from) && type_table[from].is_signed);
+    bool keeps_value =
+        inner->is_exact || is_wide(from) || (type_size(source) < type_size(from) && type_table[from].is_signed);
     return keeps_value && is_integer(source) ? convert(rewrite, rewrite->type, operand_of(inner, 0)) : NULL;
   }
   bool is_ring = inner->op == OP_ADD || inner->op == OP_SUB || inner->op == OP_MUL;
@@ -249,11 +250,11 @@ static Value *simplify_offset(Rewrite *rewrite)
 }
 
 static Value *(*const identities[OP_COUNT])(Rewrite *) = {
-    [OP_ADD] = simplify_add,         [OP_SUB] = simplify_sub,         [OP_MUL] = simplify_mul,
-    [OP_DIV] = simplify_div,         [OP_SCALE] = simplify_scale,     [OP_NEG] = simplify_involution,
-    [OP_NOT] = simplify_involution,  [OP_AND] = simplify_logic,       [OP_OR] = simplify_logic,
-    [OP_EQ] = simplify_equality,     [OP_NE] = simplify_equality,     [OP_LT] = simplify_less,
-    [OP_SELECT] = simplify_select,   [OP_CONVERT] = simplify_convert, [OP_BITCAST] = simplify_bitcast,
+    [OP_ADD] = simplify_add,        [OP_SUB] = simplify_sub,         [OP_MUL] = simplify_mul,
+    [OP_DIV] = simplify_div,        [OP_SCALE] = simplify_scale,     [OP_NEG] = simplify_involution,
+    [OP_NOT] = simplify_involution, [OP_AND] = simplify_logic,       [OP_OR] = simplify_logic,
+    [OP_EQ] = simplify_equality,    [OP_NE] = simplify_equality,     [OP_LT] = simplify_less,
+    [OP_SELECT] = simplify_select,  [OP_CONVERT] = simplify_convert, [OP_BITCAST] = simplify_bitcast,
     [OP_OFFSET] = simplify_offset,
 };
 

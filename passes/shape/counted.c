@@ -134,7 +134,8 @@ static Value *build_count(Builder *builder, const Exit *exit)
                         build_i64(builder, 0));
   }
   distance = build_binary(builder, OP_SUB, distance, const_int(module, TY_U64, is_strict));
-  Value *count = build_binary(builder, OP_ADD, build_binary(builder, OP_DIV, distance, stride), const_int(module, TY_U64, 1));
+  Value *count =
+      build_binary(builder, OP_ADD, build_binary(builder, OP_DIV, distance, stride), const_int(module, TY_U64, 1));
   return build_select(builder, build_binary(builder, is_strict ? OP_LT : OP_LE, low, high),
                       build_convert(builder, TY_I64, count), build_i64(builder, 0));
 }
@@ -217,7 +218,8 @@ static void compute_from_index(Module *module, Instr *loop, unsigned variable, V
   Value *first = resolve(*carried.first);
   bool is_signed = type_table[first->type].is_signed;
   Builder inside = builder_before(module, body->first), after = builder_after(module, loop);
-  replace_value(carried.current, build_affine(&inside, first, step, body->parameters.items[0], is_signed || is_bounded));
+  replace_value(carried.current,
+                build_affine(&inside, first, step, body->parameters.items[0], is_signed || is_bounded));
   replace_value(carried.last, build_affine(&after, first, step, operand_of(loop, 0), is_signed));
 }
 

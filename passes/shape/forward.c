@@ -73,7 +73,8 @@ static bool forward_in_block(Module *module, Block *block, Window window)
   bool changed = false;
   for_each_instr (instr, block) {
     resolve_operands(instr);
-    bool is_plain = (instr->op == OP_LOAD || instr->op == OP_STORE) && instr->access.region && !instr->access.is_volatile;
+    bool is_plain =
+        (instr->op == OP_LOAD || instr->op == OP_STORE) && instr->access.region && !instr->access.is_volatile;
     Value *known = is_plain && instr->op == OP_LOAD ? known_value(module, &window, instr) : NULL;
     if (known) {
       replace_value(result_of(instr), known);

@@ -48,7 +48,7 @@ typedef struct Promoter {
 static Candidate *candidate_of(Promoter *promoter, Value *address)
 {
   const Instr *slot = address->type == TY_PTR ? defined_by(split_address(address).base, OP_SLOT) : NULL;
-  return slot ? map_entry(&promoter->candidates, slot, sizeof(Candidate)) : NULL;
+  return slot ? map_get(&promoter->candidates, slot) : NULL;
 }
 
 static void note_use(Promoter *promoter, Candidate *candidate, Instr *user, unsigned index)
@@ -67,6 +67,8 @@ static void find_uses(Promoter *promoter, const Block *block, unsigned loop_end)
 {
   for_each_instr (instr, block) {
     promoter->position++;
+    if (instr->op == OP_SLOT)
+      map_entry(&promoter->candidates, instr, sizeof(Candidate));
     for_each (operand, instr->operands) {
       Candidate *candidate = candidate_of(promoter, operand);
       if (candidate)
@@ -89,7 +91,8 @@ static int compare_accesses(const void *left, const void *right)
 {
   const Instr *a = *(Instr *const *)left, *b = *(Instr *const *)right;
   int64_t a_offset = offset_of(a), b_offset = offset_of(b);
-  return a_offset != b_offset ? (a_offset > b_offset) - (a_offset < b_offset) : (int)access_type(b) - (int)access_type(a);
+  return a_offset != b_offset ? (a_offset > b_offset) - (a_offset < b_offset)
+                              : (int)access_type(b) - (int)access_type(a);
 }
 
 static bool can_reinterpret(Type a, Type b)

@@ -50,7 +50,8 @@ static bool add_pieces(Pieces *pieces, const Shape *shape, int64_t offset)
       return false;
   int64_t step = shape->kind == SHAPE_ARRAY ? shape->element->size : 0;
   if (step > 0)
-    for (int64_t at = offset < 0 ? -offset / step * step : 0; at < shape->size && offset + at < pieces->size; at += step)
+    for (int64_t at = offset < 0 ? -offset / step * step : 0; at < shape->size && offset + at < pieces->size;
+         at += step)
       if (!add_pieces(pieces, shape->element, offset + at))
         return false;
   return true;
