@@ -301,8 +301,7 @@ static void lower_statement(Lowerer &lowerer, const Instr *instr)
 static void lower_block(Lowerer &lowerer, const Block *block)
 {
   for_each_instr (instr, block) {
-    /* The run-time routines have no model, and their locations are not the compiler's. */
-    if (instr->location && (lowerer.function->model || lowerer.function->symbol->origin))
+    if (instr->location)
       lowerer.location = instr->location;
     lower_statement(lowerer, instr);
   }

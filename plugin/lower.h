@@ -4,6 +4,9 @@
 
 #include "symbols.h"
 
+/* Clique 1 is what GCC itself gives to `restrict` parameters. */
+enum { REGION_CLIQUE = 2 };
+
 /* lower_declare.cc: what GCC calls the IR's symbols. */
 struct Declarations {
   explicit Declarations(Module *owner);

@@ -124,6 +124,15 @@ void add_to_unit(tree decl)
   node->force_output = was_forced || DECL_PRESERVE_P(decl);
 }
 
+/* Unless a loop owns a clique, GCC takes it to hold within one iteration only. */
+static void extend_regions_over_loops()
+{
+  if (cfun->last_clique >= REGION_CLIQUE)
+    for (unsigned i = 0; i < number_of_loops(cfun); i++)
+      if (class loop *loop = get_loop(cfun, i))
+        loop->owned_clique = REGION_CLIQUE;
+}
+
 /* Left alone, GCC would also optimize a new function at once, before its callees are ready to be inlined; that is an
    error if one is `always_inline`. Once in SSA form it waits for its turn among the user's functions. */
 void enter_ssa(tree decl)
@@ -143,6 +152,7 @@ void enter_ssa(tree decl)
   push_cfun(DECL_STRUCT_FUNCTION(decl));
   gimple_register_cfg_hooks();
   execute_pass_list(cfun, builder->sub);
+  extend_regions_over_loops();
   pop_cfun();
 
   current_pass = outer_pass;

@@ -1,9 +1,6 @@
 /* Lower arithmetic and memory operations. */
 #include "lower.h"
 
-/* Clique 1 is what GCC itself gives to `restrict` parameters. */
-enum { REGION_CLIQUE = 2 };
-
 static tree_code code_for(Op op, Type type)
 {
   static const struct {
