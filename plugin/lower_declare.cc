@@ -50,8 +50,12 @@ static tree declare_helper(const Function *function)
   DECL_STATIC_DESTRUCTOR(decl) = function->is_destructor;
   DECL_DECLARED_INLINE_P(decl) = DECL_NO_INLINE_WARNING_P(decl) = function->is_inline;
   TREE_THIS_VOLATILE(decl) = function->never_returns;
-  if (function->is_cold)
+  /* A caller that is certain to reach a `cold` function, as one with a large tape is, would be optimized for size. */
+  if (function->is_cold && function->never_returns)
     add_attribute(decl, "cold");
+  DECL_UNINLINABLE(decl) = function->is_cold;
+  if (function->is_cold)
+    add_attribute(decl, "noinline");
   return decl;
 }
 
