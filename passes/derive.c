@@ -46,9 +46,11 @@ static void improve_linearized(Function *function)
   finish_stage(function, "tidying");
 }
 
-static void finish(Function *function)
+static void finish(Function *function, RegionPool *regions)
 {
   tidy(function);
+  if (parallelize_loops(function, regions))
+    tidy(function);
   expand_stops(function);
 }
 
@@ -68,12 +70,12 @@ static Value *linearize_all(Derivation *derivation, const Request *request, Func
   return context;
 }
 
-static void make_tangent(Derivation derivation, const Request *request)
+static void make_tangent(Derivation derivation, const Request *request, RegionPool *regions)
 {
   Value *context = linearize_all(&derivation, request, request->tangent);
   for_each (callee, derivation.callees)
-    finish(callee);
-  finish(request->tangent);
+    finish(callee, regions);
+  finish(request->tangent, regions);
   open_context(request->tangent, context, false);
 }
 
@@ -120,6 +122,11 @@ static void make_adjoint(Derivation derivation, const Request *request, RegionPo
   }
   for_each (sweep, sweeps) {
     find_reloadable(sweep, &everything);
+    if (take_snapshots(sweep, regions)) {
+      hoist_invariants(sweep->forward);
+      simplify(sweep->forward);
+      find_reloadable(sweep, &everything);
+    }
     transpose(sweep, &by_callee);
     choose_kept(sweep);
     if (adjoint->module->host->tape_dump)
@@ -127,9 +134,9 @@ static void make_adjoint(Derivation derivation, const Request *request, RegionPo
     lay_tape(sweep, regions);
   }
   for_each (sweep, sweeps) {
-    finish(sweep->forward);
+    finish(sweep->forward, regions);
     if (!sweep->is_outermost)
-      finish(sweep->reverse);
+      finish(sweep->reverse, regions);
   }
   open_context(adjoint, context, true);
 }
@@ -147,7 +154,7 @@ void derive(const Request *request, const Map *reached)
   if (!refuse_if_wrong(shadows)) {
     RegionPool pool = {module, 0};
     Regions regions = assign_regions(shadows, &pool);
-    make_tangent(begin_derivation(shadows, regions, false), request);
+    make_tangent(begin_derivation(shadows, regions, false), request, &pool);
     if (request->adjoint)
       make_adjoint(begin_derivation(shadows, regions, true), request, &pool);
   }

@@ -4,7 +4,8 @@
 static void note_loads(Sweep *sweep, const Block *block, const WriteSet *later)
 {
   for_each_nested (instr, block)
-    if (instr->op == OP_LOAD && !may_overwrite(later, instr) && !instr->access.region->is_transient)
+    if (instr->op == OP_LOAD && instr->access.region &&
+        (instr->access.region->is_snapshot || (!may_overwrite(later, instr) && !instr->access.region->is_transient)))
       map_add(&sweep->reloadable, instr);
 }
 
@@ -25,6 +26,7 @@ static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
 
 void find_reloadable(Sweep *sweep, const WriteSet *everything)
 {
+  sweep->reloadable = (Map){.arena = sweep->arena};
   if (sweep->is_outermost)
     walk_backward(sweep, sweep->forward->body, &(WriteSet){0});
   else

@@ -4,6 +4,7 @@
 
 #include "analysis/effects.h"
 #include "analysis/regions.h"
+#include "ir/build.h"
 
 typedef struct Sweep {
   Arena *arena;
@@ -12,9 +13,10 @@ typedef struct Sweep {
   Value *context;
   const bool *linear_parameters, *linear_results; /* of `forward`, as it was linearized */
   unsigned result_count;
-  Map mirrors;    /* the reverse block of each forward one */
-  Map reloadable; /* the forward loads whose memory is unchanged when the reverse sweep gets there */
-  ValueList kept; /* the forward values that go on the tape */
+  Map mirrors;         /* the reverse block of each forward one */
+  Map reloadable;      /* the forward loads whose memory is unchanged when the reverse sweep gets there */
+  ValueList kept;      /* the forward values that go on the tape */
+  InstrList snapshots; /* the copies of arrays that do */
 } Sweep;
 
 /* overwrite.c. Finds the reloadable loads. `everything` is all that the whole derivative writes. */
@@ -31,6 +33,7 @@ const char *reason_for_keeping(const Sweep *sweep, const Value *value);
 
 /* tape.c. Stores the kept values, and gives each use of a forward value its own way to get it. */
 void lay_tape(Sweep *sweep, RegionPool *regions);
+Value *reserve_tape(const Sweep *sweep, Builder *builder, Value *bytes);
 
 static inline bool is_forward_value(const Sweep *sweep, const Value *value)
 {

@@ -108,9 +108,13 @@ static void store_values(Taper *taper, const Frame *frame, Value *base)
   }
 }
 
-static Value *reserve(Taper *taper, Builder *builder, Value *bytes)
+Value *reserve_tape(const Sweep *sweep, Builder *builder, Value *bytes)
 {
-  return result_of(call_runtime(builder, RT_RESERVE, taper->sweep->context, bytes));
+  if (known_multiple(bytes) % TAPE_ALIGNMENT) {
+    bytes = build_binary(builder, OP_ADD, bytes, build_i64(builder, TAPE_ALIGNMENT - 1));
+    bytes = build_binary(builder, OP_AND, bytes, build_i64(builder, -TAPE_ALIGNMENT));
+  }
+  return result_of(call_runtime(builder, RT_RESERVE, sweep->context, bytes));
 }
 
 static bool has_inner_loop(const Instr *loop)
@@ -127,11 +131,7 @@ static void lay_counted_frames(Taper *taper, Frame *frame)
   assign_offsets(taper, frame);
   Builder builder = builder_before(taper->module, frame->loop);
   Value *bytes = build_binary(&builder, OP_MUL, operand_of(frame->loop, 0), build_i64(&builder, frame->size));
-  if (frame->size % TAPE_ALIGNMENT)
-    bytes =
-        build_binary(&builder, OP_AND, build_binary(&builder, OP_ADD, bytes, build_i64(&builder, TAPE_ALIGNMENT - 1)),
-                     build_i64(&builder, -TAPE_ALIGNMENT));
-  frame->base = reserve(taper, &builder, bytes);
+  frame->base = reserve_tape(taper->sweep, &builder, bytes);
   store_values(taper, frame, frame->base);
 }
 
@@ -142,7 +142,7 @@ static void lay_linked_frames(Taper *taper, Frame *frame)
   keep(taper, link.current);
   assign_offsets(taper, frame);
   Builder builder = builder_before(taper->module, frame->loop->blocks[0]->first);
-  *link.next = reserve(taper, &builder, build_i64(&builder, frame->size));
+  *link.next = reserve_tape(taper->sweep, &builder, build_i64(&builder, frame->size));
   frame->base = link.last;
   store_values(taper, frame, *link.next);
 }
@@ -177,8 +177,8 @@ static void lay_callee_frame(Taper *taper, Frame *frame)
   Function *forward = taper->sweep->forward;
   Builder builder = builder_before(taper->module, forward->body->first);
   assign_offsets(taper, frame);
-  frame->base =
-      frame->size ? reserve(taper, &builder, build_i64(&builder, frame->size)) : const_int(taper->module, TY_PTR, 0);
+  frame->base = frame->size ? reserve_tape(taper->sweep, &builder, build_i64(&builder, frame->size))
+                            : const_int(taper->module, TY_PTR, 0);
   frame->reverse_base = taper->sweep->reverse->body->parameters.items[0];
   store_values(taper, frame, frame->base);
   TypeList results = {0};

@@ -157,6 +157,30 @@ static Value *trip_count(Module *module, Instr *loop)
   return counter.last;
 }
 
+static bool is_linear_instr(const Instr *instr)
+{
+  return instr->is_linear || ((has_property(instr, IS_PURE) || instr->op == OP_LOAD) && result_of(instr)->is_linear);
+}
+
+static const Sweep *called_sweep(const Map *sweeps, const Instr *instr)
+{
+  return instr->op == OP_CALL && direct_callee(instr) ? map_get(sweeps, direct_callee(instr)) : NULL;
+}
+
+/* A loop that stores no tangent gets adjoints only through its results. If those are zero, as they are for every
+   candidate but one after a minimum, its reverse has nothing to add. */
+static Value *build_has_work(Transposer *transposer, const Instr *loop, ValueList adjoints)
+{
+  Builder *builder = &transposer->builder;
+  for_each_nested (instr, loop->blocks[0])
+    if (instr->is_linear || called_sweep(transposer->sweeps, instr))
+      return const_bool(builder->module, true);
+  Value *has_work = const_bool(builder->module, false);
+  for_each (adjoint, adjoints)
+    has_work = build_binary(builder, OP_OR, build_convert(builder, TY_BOOL, adjoint), has_work);
+  return has_work;
+}
+
 static void transpose_loop(Transposer *transposer, Instr *loop)
 {
   Module *module = transposer->builder.module;
@@ -170,7 +194,9 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
       list_push(transposer->sweep->arena, linear, result_at);
       list_push(transposer->sweep->arena, firsts, adjoint_of(transposer, result));
     }
-  Instr *reverse = build_for(&transposer->builder, count);
+  Instr *branch = build_if(&transposer->builder, build_has_work(transposer, loop, firsts));
+  Builder arm = builder_in(&transposer->builder, branch->blocks[0]);
+  Instr *reverse = build_for(&arm, count);
   reverse->descending = !loop->descending;
   Builder outer = enter_mirror(transposer, loop->blocks[0], reverse->blocks[0]);
   for_each (index, linear)
@@ -181,17 +207,8 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
     *carried_value(reverse, index_at).next = adjoint_of(transposer, carried_value(loop, index).current);
   transposer->builder = outer;
   for_each (index, linear)
-    accumulate(transposer, *carried_value(loop, index).first, OP_ADD, reverse->results.items[index_at]);
-}
-
-static bool is_linear_instr(const Instr *instr)
-{
-  return instr->is_linear || ((has_property(instr, IS_PURE) || instr->op == OP_LOAD) && result_of(instr)->is_linear);
-}
-
-static const Sweep *called_sweep(const Map *sweeps, const Instr *instr)
-{
-  return instr->op == OP_CALL && direct_callee(instr) ? map_get(sweeps, direct_callee(instr)) : NULL;
+    accumulate(transposer, *carried_value(loop, index).first, OP_ADD,
+               add_if_result(module, branch, reverse->results.items[index_at], firsts.items[index_at]));
 }
 
 static void transpose_block(Transposer *transposer, const Block *block)

@@ -64,13 +64,18 @@ bool may_overwrite(const WriteSet *set, const Instr *access)
   return false;
 }
 
+bool may_share_memory(const Instr *a, const Instr *b)
+{
+  const Region *a_region = a->access.region, *b_region = b->access.region;
+  return (!a_region || !b_region || a_region == b_region) && classes_meet(alias_class(a), alias_class(b));
+}
+
 bool may_overlap(const Instr *a, const Instr *b)
 {
   Address first = split_address(operand_of(a, 0)), second = split_address(operand_of(b, 0));
   if (first.base == second.base)
     return first.offset < second.offset + access_size(b) && second.offset < first.offset + access_size(a);
-  const Region *a_region = a->access.region, *b_region = b->access.region;
-  return (!a_region || !b_region || a_region == b_region) && classes_meet(alias_class(a), alias_class(b));
+  return may_share_memory(a, b);
 }
 
 static bool may_stop_here(const Instr *instr)

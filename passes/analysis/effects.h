@@ -22,7 +22,8 @@ void add_nested_writes(Arena *arena, WriteSet *set, const Instr *instr);
 /* Whether any of them may touch what a load or a store does. */
 bool may_overwrite(const WriteSet *set, const Instr *access);
 
-/* Whether two loads or stores may touch the same bytes in one pass through a block. */
+/* Whether two loads or stores may ever touch the same bytes, and whether they may in one pass through a block. */
+bool may_share_memory(const Instr *a, const Instr *b);
 bool may_overlap(const Instr *a, const Instr *b);
 
 /* Whether control may fail to reach the next instruction. */

@@ -83,6 +83,7 @@ typedef struct Region {
   unsigned id;           /* from 1, and distinct among the regions of one derivative */
   bool is_visible;       /* to unknown code and other threads */
   bool is_transient;     /* some of it is gone before the reverse sweep, or changes with no store to show for it */
+  bool is_snapshot;      /* written once, before any load from it */
   bool is_mixed;         /* a shadow whose bytes have one type at one time and another at another */
   struct Region *shadow; /* null for a shadow or a tape */
 } Region;

@@ -2,8 +2,14 @@
 #ifndef AUTODIFF_LOOPS_H
 #define AUTODIFF_LOOPS_H
 
-#include "ir/ir.h"
+#include "ad/sweep.h"
+
+/* Puts two copies of a loop in its place, and returns the one that runs if `condition` holds. `values` may have
+   replacements for that copy, and gets its values. */
+Instr *version_loop(Module *module, Instr *loop, Value *condition, Map *values);
 
 bool version_on_shadows(Function *function);
+bool take_snapshots(Sweep *sweep, RegionPool *regions);
+bool parallelize_loops(Function *function, RegionPool *regions);
 
 #endif

@@ -25,8 +25,24 @@ static void add_guards(Map *assumed, ValueList *guards, Value *guard, const Inst
   }
 }
 
+Instr *version_loop(Module *module, Instr *loop, Value *condition, Map *values)
+{
+  Builder builder = builder_before(module, loop);
+  Instr *branch = build_if(&builder, build_unary(&builder, OP_NOT, condition));
+  branch->is_unlikely = true;
+  Builder slow_arm = builder_in(&builder, branch->blocks[0]), fast_arm = builder_in(&builder, branch->blocks[1]);
+  Instr *fast = clone_instr(&fast_arm, values, loop);
+  const Instr *slow = clone_instr(&slow_arm, &(Map){.arena = values->arena}, loop);
+  for_each (result, loop->results) {
+    Value *merged = add_if_result(module, branch, slow->results.items[result_at], fast->results.items[result_at]);
+    replace_value(result, describe_as(merged, result));
+  }
+  remove_instr(loop);
+  return fast;
+}
+
 /* Returns the copy, or null if none is needed. */
-static Instr *version_loop(Module *module, Instr *loop)
+static Instr *assume_shadows(Module *module, Instr *loop)
 {
   Arena scratch = {0};
   Map values = {.arena = &scratch};
@@ -34,24 +50,13 @@ static Instr *version_loop(Module *module, Instr *loop)
   for_each_nested (instr, loop->blocks[0])
     if (instr->op == OP_LOAD || instr->op == OP_STORE)
       add_guards(&values, &guards, resolve(*guard_of(instr)), loop);
-  Instr *fast = NULL;
-  if (guards.count) {
-    Builder builder = builder_before(module, loop);
-    Value *all = const_bool(module, true);
-    for_each (guard, guards) {
-      all = build_binary(&builder, OP_AND, guard, all);
-      map_put(&values, guard, const_bool(module, true));
-    }
-    Instr *branch = build_if(&builder, all);
-    Builder arms[] = {builder_in(&builder, branch->blocks[0]), builder_in(&builder, branch->blocks[1])};
-    fast = clone_instr(&arms[0], &values, loop);
-    const Instr *slow = clone_instr(&arms[1], &(Map){.arena = &scratch}, loop);
-    for_each (result, loop->results)
-      replace_value(result, describe_as(add_if_result(module, branch, fast->results.items[result_at],
-                                                      slow->results.items[result_at]),
-                                        result));
-    remove_instr(loop);
+  Builder builder = builder_before(module, loop);
+  Value *all = const_bool(module, true);
+  for_each (guard, guards) {
+    all = build_binary(&builder, OP_AND, guard, all);
+    map_put(&values, guard, const_bool(module, true));
   }
+  Instr *fast = guards.count ? version_loop(module, loop, all, &values) : NULL;
   arena_free(&scratch);
   return fast;
 }
@@ -60,7 +65,7 @@ static bool version_in_block(Module *module, Block *block)
 {
   bool changed = false;
   for_each_instr (instr, block) {
-    Instr *fast = is_loop(instr) ? version_loop(module, instr) : NULL;
+    Instr *fast = is_loop(instr) ? assume_shadows(module, instr) : NULL;
     changed |= fast != NULL;
     for_each_owned_block (inner, fast ? fast : instr)
       changed |= version_in_block(module, inner);

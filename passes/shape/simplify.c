@@ -120,11 +120,10 @@ static void select_results(Simplifier *simplifier, Instr *branch)
 static void simplify_if(Simplifier *simplifier, Instr *branch)
 {
   Value *condition = operand_of(branch, 0);
-  if (defined_by(condition, OP_NOT)) {
+  if (defined_by(condition, OP_NOT) && !branch->is_unlikely) {
     Block *first = branch->blocks[0];
     branch->blocks[0] = branch->blocks[1];
     branch->blocks[1] = first;
-    branch->is_unlikely = false;
     condition = branch->operands.items[0] = operand_of(condition->definition, 0);
   }
   Block *taken = condition->constant ? branch->blocks[const_equals(condition, 0)] : NULL;
