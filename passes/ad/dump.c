@@ -89,6 +89,16 @@ void dump_tape(FILE *out, const Sweep *sweep)
     if (is_new_line(&lines, line))
       fprintf(out, "  %s\n", line);
   }
+  for_each (copy, sweep->snapshots) {
+    SourcePoint point = host->locate(copy->location);
+    const char *line = arena_printf(sweep->arena,
+                                    "%s:%d:%d: a copy of the part of %s that this loop reads, each time it starts: its "
+                                    "memory may be overwritten later",
+                                    point.file, point.line, point.column,
+                                    copy->text ? arena_printf(sweep->arena, "'%s'", copy->text) : "an array");
+    if (is_new_line(&lines, line))
+      fprintf(out, "  %s\n", line);
+  }
   if (!lines.count)
     fputs("  nothing is stored\n", out);
 }

@@ -130,7 +130,22 @@ static bool possible_bases(Value *base, const Instr *nest, Value **bases)
   return false;
 }
 
-/* With one base, an overlap is likely unless the write moves on while the reads stay. */
+static const Value *root_of(const Value *pointer)
+{
+  while (defined_by(pointer, OP_OFFSET) || defined_by(pointer, OP_MEMBER))
+    pointer = operand_of(pointer->definition, 0);
+  return pointer;
+}
+
+/* A failed test costs all the snapshots inside too. Within one block of memory, it is worth making if the write moves
+   on while the reads stay, or if both move along arrays of their own. */
+static bool likely_overlap(const Pattern *read, const Pattern *write, const Instr *nest)
+{
+  if (root_of(read->base) != root_of(write->base))
+    return false;
+  return !read->step_count || !moves_with(write, nest) || (moves_with(read, nest) && read->base == write->base);
+}
+
 static bool add_rival(Arena *arena, Group *group, Instr *write, const Instr *nest)
 {
   const Pattern *read = &group->loads.items[0].pattern;
@@ -141,9 +156,9 @@ static bool add_rival(Arena *arena, Group *group, Instr *write, const Instr *nes
       (write->op != OP_STORE && !is_invariant_in(operand_of(write, 2), nest)))
     return false;
   for (unsigned i = 0; i < MOST_BASES && bases[i]; i++) {
-    if (bases[i] == read->base && (moves_with(read, nest) || !moves_with(&rival.pattern, nest) || !read->step_count))
-      return false;
     rival.pattern.base = bases[i];
+    if (likely_overlap(read, &rival.pattern, nest))
+      return false;
     list_push(arena, group->rivals, rival);
   }
   return group->rivals.count <= MOST_RIVALS;
@@ -219,6 +234,7 @@ static void read_from_snapshot(Snapshotter *snapshotter, const Group *group, Ins
   Instr *copy = build_op(&builder, OP_COPY, snapshot, build_offset(&builder, group->extent.base, group->extent.low),
                          group->bytes);
   copy->access.region = region;
+  copy->text = root_of(group->extent.base)->name;
   copy->shape = scalar_shape(access_type(group->loads.items[0].instr));
   list_push(snapshotter->sweep->arena, snapshotter->sweep->snapshots, copy);
   Value *base = build_offset(&builder, snapshot, build_unary(&builder, OP_NEG, group->extent.low));
