@@ -1,4 +1,4 @@
-# Each ctest test is one run of DejaGnu, with its summary and log in results/NAME.
+# Each ctest test leaves a summary in results/NAME. All but the last are runs of DejaGnu.
 
 add_subdirectory(driver)
 
@@ -16,3 +16,8 @@ endforeach()
 
 add_dejagnu_test(bench bench.exp)
 add_dejagnu_test(ir IRTOOL=$<TARGET_FILE:irtool> ir.exp)
+
+add_test(NAME fuzz
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py --gcc ${CMAKE_C_COMPILER}
+                 --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --count 20
+                 --summary ${CMAKE_CURRENT_BINARY_DIR}/results/fuzz/autodiff.sum)
