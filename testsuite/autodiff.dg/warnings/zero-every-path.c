@@ -1,0 +1,104 @@
+/* Outputs that change with a parameter, and have no slope in it anywhere. */
+/* { dg-do compile } */
+
+#include <math.h>
+
+#define DIFFERENTIABLE __attribute__((differentiable))
+
+static const double curve[] = {0.1, 0.3, 0.7, 0.9};
+
+DIFFERENTIABLE double table(double x)
+{
+  return curve[(int)(3 * x)]; /* { dg-warning {result of 'table' depends on 'x' only through a conversion to an integer.*; interpolate.*\[derivative-zero\]} } */
+}
+
+DIFFERENTIABLE double one_of_two(double gain, double position)
+{
+  return gain * curve[lrint(position)]; /* { dg-warning {on 'position' only through 'lrint'} } */
+}
+
+DIFFERENTIABLE double step(double x)
+{
+  return x > 0 ? 1 : 0; /* { dg-warning {on 'x' only through a comparison} } */
+}
+
+DIFFERENTIABLE double nearest_knot(double x)
+{
+  int i = 0;
+  while (i < 3 && curve[i] < x) /* { dg-warning {on 'x' only through a comparison} } */
+    i++;
+  return curve[i];
+}
+
+DIFFERENTIABLE void quantize(double *signal, int n)
+{
+  for (int i = 0; i < n; i++)
+    signal[i] = round(signal[i] * 8) / 8; /* { dg-warning {stores through 'signal' depends on 'signal' only through 'round'} } */
+}
+
+DIFFERENTIABLE void histogram(const double *samples, int n, double *bins)
+{
+  for (int i = 0; i < n; i++)
+    bins[(int)samples[i]] += 1; /* { dg-warning {stores through 'bins' depends on 'samples'} } */
+}
+
+DIFFERENTIABLE void classify(const double *x, int n, double *label)
+{
+  for (int i = 0; i < n; i++)
+    if (x[i] > 0) /* { dg-warning {stores through 'label' depends on 'x' only through a comparison} } */
+      label[i] = 1;
+    else
+      label[i] = -1;
+}
+
+struct cloud {
+  int count;
+  const double *points;
+};
+
+DIFFERENTIABLE double through_memory(const struct cloud *cloud)
+{
+  int cell[cloud->count];
+  for (int i = 0; i < cloud->count; i++)
+    cell[i] = cloud->points[i]; /* { dg-warning {on 'cloud' only through a conversion} } */
+  double sum = 0;
+  for (int i = 0; i < cloud->count; i++)
+    sum += curve[cell[i]];
+  return sum;
+}
+
+struct pair {
+  double first, second;
+};
+
+DIFFERENTIABLE struct pair struct_result(struct pair p)
+{
+  return (struct pair){ceil(p.first), 0}; /* { dg-warning {result of 'struct_result' depends on 'p' only through 'ceil'} } */
+}
+
+static double look_up(double x)
+{
+  return curve[(int)x]; /* { dg-message {note: the derivative in 'angle' ends here} } */
+}
+
+static double twice(double x)
+{
+  return 2 * look_up(x); /* { dg-message {note: in this call of 'look_up'} } */
+}
+
+DIFFERENTIABLE double in_a_callee(double angle)
+{
+  return twice(angle); /* { dg-warning {result of 'in_a_callee' depends on 'angle'} } */
+}
+
+static double descend(double x, int depth)
+{
+  if (depth)
+    return 2 * descend(x / 2, depth - 1);
+  return trunc(x); /* { dg-message {note: the derivative in 'x' ends here} } */
+}
+
+DIFFERENTIABLE double in_a_recursion(double x, int depth)
+{
+  return descend(x, depth); /* { dg-warning {only through 'trunc'} } */
+}
