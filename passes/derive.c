@@ -5,6 +5,7 @@
 #include "ad/dump.h"
 #include "ad/entry.h"
 #include "ad/refuse.h"
+#include "ad/warn.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
 #include "shape/shape.h"
@@ -152,6 +153,7 @@ void derive(const Request *request, const Map *reached)
   if (module->host->activity_dump)
     dump_activity(module->host->activity_dump, shadows);
   if (!refuse_if_wrong(shadows)) {
+    warn_if_unintended(shadows);
     RegionPool pool = {module, 0};
     Regions regions = assign_regions(shadows, &pool);
     make_tangent(begin_derivation(shadows, regions, false), request, &pool);
