@@ -88,6 +88,9 @@ static const bool *linear_flags(Arena *arena, ValueList values)
   return flags;
 }
 
+/* GCC's time grows with the number of live variables times the number of blocks that they live through. */
+enum { MOST_INSTRS_FOR_VARIABLES = 1200 };
+
 static Sweep *begin_sweep(Arena *arena, Function *forward, Value *context, bool is_outermost)
 {
   Sweep *sweep = arena_new(arena, Sweep);
@@ -96,6 +99,7 @@ static Sweep *begin_sweep(Arena *arena, Function *forward, Value *context, bool 
                    .forward = forward,
                    .reverse = new_variant(forward, "reverse"),
                    .is_outermost = is_outermost,
+                   .has_record = !is_outermost || count_outside_loops(forward->body) > MOST_INSTRS_FOR_VARIABLES,
                    .context = context,
                    .linear_parameters = linear_flags(arena, forward->body->parameters),
                    .linear_results = linear_flags(arena, returned),
@@ -142,13 +146,14 @@ static void make_adjoint(Derivation derivation, const Request *request, RegionPo
   open_context(adjoint, context, true);
 }
 
-void derive(const Request *request, const Map *reached)
+void derive(const Request *request, Supplier *supplier)
 {
   Arena arena = {0};
   Module *module = request->primal->module;
   Program program = {module, &arena, .parameters = describe_parameters(&arena, request),
-                     .has_listed_result = request->result != RESULT_CONSTANT, .reached = reached};
+                     .has_listed_result = request->result != RESULT_CONSTANT, .reached = &supplier->reached};
   gather_procedures(&program, request->primal);
+  resolve_indirect_calls(&program, supplier);
   const Shadows *shadows = analyze(&program);
   if (module->host->activity_dump)
     dump_activity(module->host->activity_dump, shadows);

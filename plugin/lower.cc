@@ -181,14 +181,25 @@ static const Instr *lower_owned_block(Lowerer &lowerer, const Block *block)
   return block->last->op == OP_YIELD ? block->last : nullptr;
 }
 
+/* GCC then spends no time unswitching, unrolling or vectorizing the general copies of our loops. */
+static tree expect_false(Lowerer &lowerer, tree condition)
+{
+  gcall *call = gimple_build_call(builtin_decl_explicit(BUILT_IN_EXPECT_WITH_PROBABILITY), 3,
+                                  lowerer.convert(long_integer_type_node, condition),
+                                  build_zero_cst(long_integer_type_node), build_real(double_type_node, dconst1));
+  tree expected = lowerer.copy_of(build_zero_cst(long_integer_type_node));
+  gimple_call_set_lhs(call, expected);
+  lowerer.emit(call);
+  return lowerer.compute(boolean_type_node, NE_EXPR, expected, build_zero_cst(long_integer_type_node));
+}
+
 static void lower_if(Lowerer &lowerer, const Instr *instr)
 {
   tree arms[] = {lowerer.new_label(), lowerer.new_label()}, after = lowerer.new_label();
-  branch(lowerer, lowerer.operand(operand_of(instr, 0)), arms[0], arms[1]);
+  tree condition = lowerer.operand(operand_of(instr, 0));
+  branch(lowerer, instr->is_unlikely ? expect_false(lowerer, condition) : condition, arms[0], arms[1]);
   for (unsigned arm = 0; arm < 2; arm++) {
     lowerer.place(arms[arm]);
-    if (arm == 0 && instr->is_unlikely)
-      lowerer.emit(gimple_build_predict(PRED_COLD_LABEL, NOT_TAKEN));
     if (const Instr *yield = lower_owned_block(lowerer, instr->blocks[arm])) {
       move_values(lowerer, instr->results.items, yield->operands.items, instr->results.count);
       lowerer.emit(gimple_build_goto(after));

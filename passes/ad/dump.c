@@ -76,7 +76,7 @@ void dump_tape(FILE *out, const Sweep *sweep)
   fprintf(out, "tape of '%s'\n", sweep->forward->model->symbol->name);
   for_each (value, sweep->kept) {
     const Instr *loop = enclosing_loop(defining_block(value));
-    if (!loop && sweep->is_outermost)
+    if (!loop && (!sweep->has_record || is_at_hand(sweep, value)))
       continue;
     Location location = value->definition ? value->definition->location : 0;
     SourcePoint point = host->locate(location ? location : loop ? loop->location : sweep->forward->location);

@@ -1,15 +1,19 @@
 /* Find the loads that the reverse sweep may repeat: those whose region nothing writes from then on. */
 #include "ad/sweep.h"
 
+static void note_load(Sweep *sweep, const Instr *instr, const WriteSet *later)
+{
+  const Region *region = instr->op == OP_LOAD ? instr->access.region : NULL;
+  if (region && (region->is_snapshot || (!region->is_transient && !may_overwrite(later, instr))))
+    map_add(&sweep->reloadable, instr);
+}
+
 static void note_loads(Sweep *sweep, const Block *block, const WriteSet *later)
 {
   for_each_nested (instr, block)
-    if (instr->op == OP_LOAD && instr->access.region &&
-        (instr->access.region->is_snapshot || (!may_overwrite(later, instr) && !instr->access.region->is_transient)))
-      map_add(&sweep->reloadable, instr);
+    note_load(sweep, instr, later);
 }
 
-/* Outside loops nothing is reloaded, since keeping a value there is free. */
 static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
 {
   for_each_instr_backward (instr, block) {
@@ -21,6 +25,8 @@ static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
     add_nested_writes(sweep->arena, later, instr);
     if (is_loop(instr))
       note_loads(sweep, instr->blocks[0], later);
+    else
+      note_load(sweep, instr, later);
   }
 }
 

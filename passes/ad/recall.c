@@ -80,7 +80,7 @@ static void add_costs(Problem *problem, const Value *value)
 {
   unsigned recomputed = map_number(&problem->vertices, value);
   int64_t times = frequency(defining_block(value));
-  bool is_free = problem->sweep->is_outermost && times == 1;
+  bool is_free = (!problem->sweep->has_record && times == 1) || is_at_hand(problem->sweep, value);
   bool can_recompute = !is_free && !why_not_recomputed(problem->sweep, value);
   add_arc(&problem->network, SOURCE, recomputed,
           can_recompute ? times * cost_of_computing(value->definition) : UNCUTTABLE);

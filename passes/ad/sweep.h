@@ -10,6 +10,7 @@ typedef struct Sweep {
   Arena *arena;
   Function *forward, *reverse;
   bool is_outermost; /* then the two end up as one function; otherwise `reverse` takes the record of `forward` */
+  bool has_record;   /* for what it keeps outside loops, which otherwise stays in variables */
   Value *context;
   const bool *linear_parameters, *linear_results; /* of `forward`, as it was linearized */
   unsigned result_count;
@@ -38,6 +39,13 @@ Value *reserve_tape(const Sweep *sweep, Builder *builder, Value *bytes);
 static inline bool is_forward_value(const Sweep *sweep, const Value *value)
 {
   return defining_block(value) && map_get(&sweep->mirrors, defining_block(value));
+}
+
+/* The outermost function's parameters and slots are there for both sweeps. */
+static inline bool is_at_hand(const Sweep *sweep, const Value *value)
+{
+  return sweep->is_outermost && defining_block(value) == sweep->forward->body &&
+         (!sweep->has_record || !value->definition || value->definition->op == OP_SLOT);
 }
 
 static inline bool is_for_index(const Value *value)

@@ -3,7 +3,7 @@
    A frame is one run of a loop's body, or of a callee. A `for` reserves room for all its frames before it starts, so
    its body has no check: one array for each value, or an array of records if it would not vectorize anyway. A `loop`
    links one record to the last in each iteration, and a callee returns its record. Each frame's address is kept in the
-   frame around it. Outside loops, the outermost function keeps values in variables.
+   frame around it. Outside loops, an outermost function of ordinary size keeps values in variables.
 
    Needs:  the kept values.
    Leaves: two functions in proper SSA form, or for the outermost sweep, one. */
@@ -49,6 +49,10 @@ static Frame *frame_around(Taper *taper, const Block *block)
 
 static void keep(Taper *taper, Value *value)
 {
+  if (is_at_hand(taper->sweep, value)) {
+    map_put(&taper->recalled, value, value);
+    return;
+  }
   Home *home = map_entry(&taper->homes, value, sizeof *home);
   home->frame = frame_around(taper, defining_block(value));
   list_push(taper->sweep->arena, home->frame->values, value);
@@ -57,12 +61,13 @@ static void keep(Taper *taper, Value *value)
 /* The largest values first, so that all are aligned. */
 static void assign_offsets(Taper *taper, Frame *frame)
 {
+  const Region *shared = new_region(taper->regions);
   for (unsigned size = 16; size; size /= 2)
     for_each (value, frame->values)
       if (type_size(value->type) == size) {
         Home *home = map_get(&taper->homes, value);
         home->offset = frame->size;
-        home->region = new_region(taper->regions);
+        home->region = frame->has_arrays ? new_region(taper->regions) : shared;
         frame->size += size;
       }
   if (!frame->has_arrays)
@@ -160,27 +165,31 @@ static void lay_loop_frames(Taper *taper, const Block *block)
   }
 }
 
-static void lay_variables(Taper *taper, const Frame *frame)
+static void lay_variables(Taper *taper, Frame *frame)
 {
-  Block *body = taper->sweep->forward->body;
-  for_each (value, frame->values)
-    if (defining_block(value) != body) {
-      Home *home = map_get(&taper->homes, value);
-      Builder start = builder_before(taper->module, body->first), after = after_definition(taper->module, value, NULL);
-      home->variable = build_scalar_slot(&start, value->type);
-      build_store(&after, home->variable, value);
-    }
+  for_each (value, frame->values) {
+    Home *home = map_get(&taper->homes, value);
+    Builder start = builder_before(taper->module, taper->sweep->forward->body->first);
+    Builder after = after_definition(taper->module, value, NULL);
+    home->variable = build_scalar_slot(&start, value->type);
+    build_store(&after, home->variable, value);
+  }
 }
 
-static void lay_callee_frame(Taper *taper, Frame *frame)
+static void lay_record(Taper *taper, Frame *frame)
+{
+  const Sweep *sweep = taper->sweep;
+  Builder builder = after_definition(taper->module, sweep->context, NULL);
+  assign_offsets(taper, frame);
+  frame->base = frame->size ? reserve_tape(sweep, &builder, build_i64(&builder, frame->size))
+                            : const_int(taper->module, TY_PTR, 0);
+  frame->reverse_base = sweep->is_outermost ? frame->base : sweep->reverse->body->parameters.items[0];
+  store_values(taper, frame, frame->base);
+}
+
+static void return_record(Taper *taper, const Frame *frame)
 {
   Function *forward = taper->sweep->forward;
-  Builder builder = builder_before(taper->module, forward->body->first);
-  assign_offsets(taper, frame);
-  frame->base = frame->size ? reserve_tape(taper->sweep, &builder, build_i64(&builder, frame->size))
-                            : const_int(taper->module, TY_PTR, 0);
-  frame->reverse_base = taper->sweep->reverse->body->parameters.items[0];
-  store_values(taper, frame, frame->base);
   TypeList results = {0};
   for_each (returned, forward->body->last->operands)
     list_push(&taper->module->arena, results, returned->type);
@@ -202,8 +211,6 @@ static Value *fetch(Taper *taper, Builder *builder, const Value *value, const Ho
     address =
         address_in(builder, home, value->type, recall(taper, frame->base), recall(taper, operand_of(frame->loop, 0)),
                    recall(taper, frame->loop->blocks[0]->parameters.items[0]));
-  if (!address)
-    return (Value *)value;
   Value *fetched = describe_as(build_load(builder, value->type, address), value);
   fetched->definition->access = tape_access(home);
   return fetched;
@@ -263,10 +270,9 @@ void lay_tape(Sweep *sweep, RegionPool *regions)
   for_each (value, sweep->kept)
     keep(&taper, value);
   lay_loop_frames(&taper, body);
-  if (sweep->is_outermost)
-    lay_variables(&taper, frame_around(&taper, body));
-  else
-    lay_callee_frame(&taper, frame_around(&taper, body));
+  (sweep->has_record ? lay_record : lay_variables)(&taper, frame_around(&taper, body));
+  if (!sweep->is_outermost)
+    return_record(&taper, frame_around(&taper, body));
   for_each_nested (instr, body) {
     Frame *frame = instr->op == OP_LOOP ? map_get(&taper.frames, instr->blocks[0]) : NULL;
     if (frame)

@@ -247,3 +247,11 @@ bool call_matches(const Instr *call, const Function *callee)
       return false;
   return true;
 }
+
+unsigned count_outside_loops(const Block *block)
+{
+  unsigned count = 0;
+  for_each_instr (instr, block)
+    count += instr->op == OP_IF ? count_outside_loops(instr->blocks[0]) + count_outside_loops(instr->blocks[1]) : 1;
+  return count;
+}

@@ -337,6 +337,7 @@ bool is_within(const Block *block, const Instr *instr);
 /* The instruction after `instr` in a walk of `root` that enters each owned block after its owner; null at the end. */
 Instr *next_nested(const Instr *instr, const Block *root);
 unsigned count_instrs(const Block *block);
+unsigned count_outside_loops(const Block *block);
 
 /* The body may remove or move the current instruction; instructions that it inserts next to it are not visited. */
 #define for_each_instr(instr, block)                                                                                   \

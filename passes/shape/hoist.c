@@ -9,11 +9,14 @@
 #include "ir/mathlib.h"
 #include "shape/shape.h"
 
+enum { LONGEST_SEARCHED = 800 };
+
 typedef struct Hoister {
   Module *module;
   Instr *loop;
   Map inside; /* the blocks of the loop that have been seen */
   WriteSet writes;
+  bool is_long; /* then only its test is worth the registers */
   bool changed;
 } Hoister;
 
@@ -49,6 +52,8 @@ static void hoist_from(Hoister *hoister, Block *block, bool is_certain)
 {
   map_add(&hoister->inside, block);
   for_each_instr (instr, block) {
+    if (hoister->is_long && (has_property(instr, OWNS_BLOCKS) || has_property(instr, HAS_EFFECT)))
+      return;
     if (instr->op == OP_IF)
       for_each_owned_block (arm, instr)
         hoist_from(hoister, arm, false);
@@ -76,6 +81,7 @@ static bool hoist_in_block(Module *module, Block *block)
       Arena scratch = {0};
       Hoister hoister = {module, instr, .inside = {.arena = &scratch}};
       add_nested_writes(&scratch, &hoister.writes, instr);
+      hoister.is_long = count_outside_loops(instr->blocks[0]) > LONGEST_SEARCHED;
       hoist_from(&hoister, instr->blocks[0], true);
       changed |= hoister.changed;
       arena_free(&scratch);
