@@ -1,6 +1,8 @@
 /* Cycles are strongly connected components; inner ones are found by searching again without the edges to the header. */
 #include "analysis/cfg.h"
 
+#include <assert.h>
+
 Node *add_node(Graph *graph, Block *block)
 {
   Node *node = arena_new(graph->arena, Node);
@@ -122,6 +124,7 @@ static bool choose_header(const Finder *finder, Cycle *cycle)
   for_each (member, cycle->members)
     if (is_entered_from_outside(member, cycle))
       list_push(finder->arena, entries, member);
+  assert(entries.count);
   cycle->header = entries.items[0];
   if (entries.count == 1)
     return true;

@@ -68,33 +68,58 @@ static Value *known_value(Module *module, const Window *window, const Instr *loa
   return NULL;
 }
 
-static bool forward_in_block(Module *module, Block *block, Window window)
+static bool holds(const Window *window, const Instr *access)
+{
+  for (unsigned i = 0; i < window->count; i++)
+    if (window->accesses[i] == access)
+      return true;
+  return false;
+}
+
+static bool forward_in_block(Module *module, Block *block, Window *window);
+
+/* What a block loads is out of scope after it, and what it overwrites stays forgotten. */
+static bool forward_in_owned(Module *module, const Instr *owner, Window *window)
+{
+  bool changed = false;
+  if (is_loop(owner))
+    forget_overwritten(window, owner);
+  Window before = *window;
+  for_each_owned_block (block, owner) {
+    Window inside = before;
+    changed |= forward_in_block(module, block, &inside);
+    for (unsigned i = window->count; i-- > 0;)
+      if (!holds(&inside, window->accesses[i]))
+        forget(window, i);
+  }
+  return changed;
+}
+
+static bool forward_in_block(Module *module, Block *block, Window *window)
 {
   bool changed = false;
   for_each_instr (instr, block) {
     resolve_operands(instr);
     bool is_plain =
         (instr->op == OP_LOAD || instr->op == OP_STORE) && instr->access.region && !instr->access.is_volatile;
-    Value *known = is_plain && instr->op == OP_LOAD ? known_value(module, &window, instr) : NULL;
+    Value *known = is_plain && instr->op == OP_LOAD ? known_value(module, window, instr) : NULL;
     if (known) {
       replace_value(result_of(instr), known);
       remove_instr(instr);
       changed = true;
       continue;
     }
-    if (is_loop(instr))
-      forget_overwritten(&window, instr);
-    for_each_owned_block (inner, instr)
-      changed |= forward_in_block(module, inner, window);
-    if (instr->op == OP_IF || has_property(instr, HAS_EFFECT) || instr->access.is_volatile)
-      forget_overwritten(&window, instr);
+    if (has_property(instr, OWNS_BLOCKS))
+      changed |= forward_in_owned(module, instr, window);
+    else if (has_property(instr, HAS_EFFECT) || instr->access.is_volatile)
+      forget_overwritten(window, instr);
     if (is_plain)
-      remember(&window, instr);
+      remember(window, instr);
   }
   return changed;
 }
 
 bool forward_memory(Function *function)
 {
-  return forward_in_block(function->module, function->body, (Window){0});
+  return forward_in_block(function->module, function->body, &(Window){0});
 }
