@@ -127,10 +127,12 @@ static bool has_remembered_operand(const Walk *walk, const Instr *instr)
   return false;
 }
 
-/* The state of a random number generator is no record of a call. */
-static bool scrambles(const Instr *instr)
+/* A bounds check on a counter is no test of a cache, and nor is a draw from a random number generator. */
+static bool may_test_cache(const Instr *instr)
 {
-  return instr->op == OP_MUL || instr->op == OP_XOR || instr->op == OP_SHL || instr->op == OP_SHR;
+  if (instr->op == OP_LT || instr->op == OP_LE)
+    return is_float(operand_of(instr, 0)->type);
+  return instr->op != OP_MUL && instr->op != OP_XOR && instr->op != OP_SHL && instr->op != OP_SHR;
 }
 
 /* The cells first written since `written` had `start` of them. */
@@ -229,7 +231,7 @@ static void walk_block(Walk *walk, const Block *block)
       continue;
     if (instr->op == OP_YIELD)
       remember_results(walk, block->owner);
-    else if (instr->op == OP_IF || (has_property(instr, IS_PURE) && !scrambles(instr)))
+    else if (instr->op == OP_IF || (has_property(instr, IS_PURE) && may_test_cache(instr)))
       remember_results(walk, instr);
   }
 }

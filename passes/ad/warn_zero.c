@@ -58,6 +58,8 @@ static bool check_every_path(const Checker *checker)
   bool has_some_slope = false;
   for_each (output, checker->graph->outputs)
     has_some_slope |= is_smooth(output->vertex);
+  const char *if_meant = has_some_slope || checker->is_all_zero ? "pass the value through a 'no_derivative' function"
+                                                                : "list only the other parameters in 'differentiable'";
   for_each (output, checker->graph->outputs) {
     const Instr *cause = find_cause(checker, output, has_some_slope);
     if (!cause)
@@ -65,8 +67,9 @@ static bool check_every_path(const Checker *checker)
     warn(checker, cause,
          arena_printf(arena,
                       "%s depends on %s only through %s, so that derivative is zero; interpolate or use a smooth "
-                      "formula, or pass the value through a 'no_derivative' function if zero is meant",
-                      describe_output(checker->program, output), checker->parameter, describe_cause(arena, cause)),
+                      "formula, or, if zero is meant, %s",
+                      describe_output(checker->program, output), checker->parameter, describe_cause(arena, cause),
+                      if_meant),
          (Remark){0});
     return true;
   }

@@ -26,9 +26,7 @@ __attribute__((differentiable)) void square_in_place(float *x, int n)
     x[i] *= x[i];
 }
 
-/* { dg-final { scan-compiler-output {tape of 'iterate'\s+\S+:\d+:\d+: 'state', 8 bytes for each iteration of the loop
- * at line 10: it is carried} } } */
-/* { dg-final { scan-compiler-output {tape of 'exponentials'\s+\S+:19:\d+: the result of 'exp', 8 bytes[^\n]*never made
- * twice} } } */
-/* { dg-final { scan-compiler-output {tape of 'square_in_place'\s+\S+:26:\d+: [^\n]*4 bytes[^\n]*may be overwritten} } }
- */
+/* { dg-final { scan-compiler-output {'iterate'\s+\S+ 'state', 8 bytes for each iteration of the loop at line 10} } } */
+/* { dg-final { scan-compiler-output {'state'[^\n]*: it is carried from one iteration to the next} } } */
+/* { dg-final { scan-compiler-output {:19:\d+: the result of 'exp', 8 bytes[^\n]*never made twice} } } */
+/* { dg-final { scan-compiler-output {:26:\d+: [^\n]*4 bytes[^\n]*may be overwritten} } } */

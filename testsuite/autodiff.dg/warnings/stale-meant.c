@@ -122,3 +122,20 @@ DIFFERENTIABLE double copied(const double *x, int n)
   memcpy(copy, x, n * sizeof *x);
   return copy[0] * copy[n - 1];
 }
+
+static double stack[64];
+static int top;
+
+static void push(double value)
+{
+  if (top < 64)
+    stack[top++] = value;
+}
+
+DIFFERENTIABLE double checked_stack(double x)
+{
+  push(x);
+  push(x * x);
+  top -= 2;
+  return stack[top] * stack[top + 1];
+}

@@ -14,7 +14,7 @@ DIFFERENTIABLE double table(double x)
 
 DIFFERENTIABLE double one_of_two(double gain, double position)
 {
-  return gain * curve[lrint(position)]; /* { dg-warning {on 'position' only through 'lrint'} } */
+  return gain * curve[lrint(position)]; /* { dg-warning {on 'position' only through 'lrint'.*list only the other parameters} } */
 }
 
 DIFFERENTIABLE double step(double x)
