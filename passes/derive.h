@@ -1,10 +1,11 @@
 #ifndef AUTODIFF_DERIVE_H
 #define AUTODIFF_DERIVE_H
 
+#include "indirect.h"
 #include "passes.h"
 
-/* Gives bodies to one request's derivatives, or reports why not. Its primal and all that it calls, which are the
-   members of `reached`, are in shape. */
-void derive(const Request *request, const Map *reached);
+/* Gives bodies to one request's derivatives, or reports why not. Its primal and all that it calls, which the
+   supplier has reached, are in shape. */
+void derive(const Request *request, Supplier *supplier);
 
 #endif

@@ -7,6 +7,7 @@
 #include "ad/runtime.h"
 #include "analysis/library.h"
 #include "derive.h"
+#include "shape/known.h"
 #include "shape/shape.h"
 #include "stage.h"
 
@@ -64,6 +65,7 @@ static void bring_into_shape(Pipeline *pipeline, Function *function)
   promote(function);
   for (unsigned round = 0;; round++) {
     tidy(function);
+    replace_known_calls(function);
     prepare_callees(pipeline, function);
     if (round == MOST_INLINING_ROUNDS || !inline_calls(function))
       break;
@@ -78,17 +80,42 @@ static void mark_reached(Pipeline *pipeline, Map *reached, const Function *funct
       mark_reached(pipeline, reached, callee);
 }
 
+typedef struct PipelineSupplier {
+  Supplier base;
+  Pipeline *pipeline;
+} PipelineSupplier;
+
+static void supply(Supplier *supplier, Function *function)
+{
+  Pipeline *pipeline = ((PipelineSupplier *)supplier)->pipeline;
+  prepare(pipeline, function);
+  mark_reached(pipeline, &supplier->reached, function);
+}
+
 /* A primal that is still being prepared has called its own derivative, which then stays unknown code. */
-static void serve(Pipeline *pipeline, const Request *request)
+static void derive_once(Pipeline *pipeline, const Request *request)
 {
   prepare(pipeline, request->primal);
   Progress *progress = progress_of(pipeline, request->primal);
   if (!progress->is_finished || progress->is_derived)
     return;
   progress->is_derived = true;
-  Map reached = {.arena = &pipeline->arena};
-  mark_reached(pipeline, &reached, request->primal);
-  derive(request, &reached);
+  PipelineSupplier supplier = {{supply, {.arena = &pipeline->arena}}, pipeline};
+  supply(&supplier.base, request->primal);
+  derive(request, &supplier.base);
+}
+
+/* The linker may replace a weak primal, so its body serves for its own derivatives and for no caller. */
+static void serve(Pipeline *pipeline, const Request *request)
+{
+  Function *primal = request->primal;
+  bool is_weak = !primal->can_lift && !progress_of(pipeline, primal)->request;
+  primal->can_lift |= is_weak;
+  derive_once(pipeline, request);
+  if (is_weak) {
+    primal->can_lift = primal->is_settled = false;
+    primal->body = NULL;
+  }
 }
 
 static void prepare(Pipeline *pipeline, Function *function)

@@ -55,6 +55,22 @@ static void emit_scalar(Cursor cursor, const Shape *shape)
   store->is_phantom = store->access.is_unaligned = true;
 }
 
+/* Eight bytes of a union that may be a double or a pointer. See is_overlaid. */
+static void emit_overlay(Cursor cursor, bool may_reach_float)
+{
+  Builder *builder = &cursor.builder;
+  Value *values[] = {const_int(builder->module, TY_PTR, 0), const_int(builder->module, TY_F64, 0)};
+  for (unsigned i = 0; i < 2 && cursor.from; i++) {
+    values[i] = build_load(builder, values[i]->type, cursor.from);
+    values[i]->pointee = i || may_reach_float ? NULL : scalar_shape(TY_U8);
+    values[i]->definition->is_phantom = values[i]->definition->access.is_unaligned = true;
+  }
+  for (unsigned i = !cursor.from && !may_reach_float; i < 2; i++) {
+    Instr *store = build_store(builder, cursor.to, values[i]);
+    store->is_phantom = store->access.is_unaligned = true;
+  }
+}
+
 /* The one scalar that all the floats and pointers in a set of types are, or null. */
 static const Shape *sole_scalar(unsigned types)
 {
@@ -98,6 +114,26 @@ static bool emit_array_range(Cursor cursor, const Shape *element, int64_t start,
   return fits;
 }
 
+static bool emit_union(Cursor cursor, const Shape *shape, int64_t start, int64_t end)
+{
+  enum { WORD = 8, LONGEST_MIXED = 32 * WORD };
+  const Shape *scalar = sole_scalar(contents_of(shape).types);
+  if (scalar)
+    return emit_array_range(cursor, scalar, start, end / scalar->size * scalar->size);
+  bool fits = start % WORD == 0 && end % WORD == 0 && end - start <= LONGEST_MIXED;
+  for (int64_t done = 0; fits && start + done < end; done += WORD) {
+    int64_t at = cursor.descending ? end - WORD - done : start + done;
+    Contents word = contents_at(shape, (Place){.run = {at, 0, WORD}});
+    unsigned types = word.types & ~(unsigned)INTEGER_TYPES;
+    scalar = sole_scalar(types);
+    if (types == (1U << TY_PTR | 1U << TY_F64))
+      emit_overlay(at_offset(cursor, at), word.has_pointer_to_float);
+    else if (types)
+      fits = scalar && emit_array_range(at_offset(cursor, at), scalar, 0, WORD);
+  }
+  return fits;
+}
+
 static bool emit_range(Cursor cursor, const Shape *shape, int64_t start, int64_t end)
 {
   start = start < 0 ? 0 : start;
@@ -110,11 +146,8 @@ static bool emit_range(Cursor cursor, const Shape *shape, int64_t start, int64_t
   }
   if (shape->kind == SHAPE_ARRAY)
     return emit_array_range(cursor, shape->element, start, end);
-  if (shape->is_union) {
-    const Shape *scalar = sole_scalar(contents_of(shape).types);
-    end = end > shape->size ? shape->size : end;
-    return scalar && emit_array_range(cursor, scalar, start, end / scalar->size * scalar->size);
-  }
+  if (shape->is_union)
+    return emit_union(cursor, shape, start, end > shape->size ? shape->size : end);
   bool fits = true;
   for (unsigned i = 0; i < shape->fields.count; i++) {
     Field field = shape->fields.items[cursor.descending ? shape->fields.count - 1 - i : i];
@@ -197,7 +230,7 @@ static bool try_layout(Module *module, Instr *copy, Layout layout)
   return fits;
 }
 
-enum { MOST_LAYOUTS = 8 };
+enum { MOST_LAYOUTS = 16 };
 
 typedef struct Layouts {
   Layout items[MOST_LAYOUTS];
@@ -211,7 +244,7 @@ static void add_layout(Layouts *layouts, const Shape *shape, Run at)
   if (!shape || !matters(shape) || shape->size <= 0 || at.stride % shape->size)
     return;
   int64_t start = has_flexible_array(shape) ? at.offset : (at.offset % shape->size + shape->size) % shape->size;
-  if (start >= 0)
+  if (start >= 0 && layouts->count < MOST_LAYOUTS)
     layouts->items[layouts->count++] = (Layout){shape, start};
 }
 
@@ -229,6 +262,35 @@ static void add_declared_layout(Layouts *layouts, TargetList targets)
   add_layout(layouts, first.object->shape, first.place.run);
 }
 
+/* The struct that an untyped block is addressed as, at the first access that says so. */
+static void add_used_layout(Layouts *layouts, const PointsTo *points_to, Target side)
+{
+  for_each (procedure, points_to->program->procedures)
+    for_each_nested (instr, procedure->copy->body) {
+      const Value *base = instr->op == OP_LOAD || instr->op == OP_STORE ? operand_of(instr, 0) : NULL;
+      while (base && !(base->pointee && base->pointee->kind == SHAPE_RECORD) && defined_by(base, OP_OFFSET))
+        base = operand_of(base->definition, 0);
+      const Shape *shape = base && !instr->is_phantom ? base->pointee : NULL;
+      TargetList targets = shape && shape->kind == SHAPE_RECORD ? targets_of(points_to, base) : (TargetList){0};
+      if (targets.count != 1 || targets.items[0].object != side.object)
+        continue;
+      Run run = targets.items[0].place.run;
+      add_layout(layouts, shape,
+                 (Run){side.place.run.offset - run.offset, common_divisor(side.place.run.stride, run.stride), 0});
+      return;
+    }
+}
+
+/* Generic code indexes a typed pointer by bytes. */
+static void add_indexed_layout(Layouts *layouts, const Value *pointer)
+{
+  Place place = {0};
+  for (; !pointer->pointee && defined_by(pointer, OP_OFFSET); pointer = operand_of(pointer->definition, 0))
+    place = place_after_offset(place, operand_of(pointer->definition, 1));
+  if (place.run.stride)
+    add_layout(layouts, pointer->pointee, place.run);
+}
+
 /* In order of trust: the assignment's type, declared objects, the pointers' types, and how the objects are used. */
 static Layouts likely_layouts(const PointsTo *points_to, const Instr *copy)
 {
@@ -244,10 +306,17 @@ static Layouts likely_layouts(const PointsTo *points_to, const Instr *copy)
     Address address = split_address(operand_of(copy, side));
     add_layout(&layouts, address.base->pointee, (Run){.offset = address.offset});
     add_layout(&layouts, operand_of(copy, side)->pointee, (Run){0});
+    add_indexed_layout(&layouts, operand_of(copy, side));
     TargetList targets = targets_of(points_to, operand_of(copy, side));
     for_each (target, targets)
       types |= target.object->accessed_types |
                (target.object->shape ? contents_of(target.object->shape).types & FLOAT_TYPES : 0);
+  }
+  for (unsigned side = 0; side < sides && !layouts.count; side++) {
+    TargetList targets = targets_of(points_to, operand_of(copy, side));
+    for_each (target, targets)
+      if (!target.object->shape && !layouts.count)
+        add_used_layout(&layouts, points_to, target);
   }
   if (!(types & INTEGER_TYPES))
     add_layout(&layouts, sole_scalar(types), (Run){0});

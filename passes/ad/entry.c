@@ -89,6 +89,8 @@ Value *linearize_primal(Derivation *derivation, const Request *request, Function
     map_put(&linearizer.values, parameter, describe_as(add_public(&linearizer, parameter->type), parameter));
     if (role == ROLE_LISTED || role == ROLE_LISTED_AGGREGATE)
       bind_listed(&linearizer, parameter, role);
+    if (role == ROLE_LISTED || role == ROLE_CONSTANT)
+      check_not_static(&linearizer, parameter);
     by_address = role == ROLE_RESULT ? parameter : by_address;
   }
   Shadow result = request->result != RESULT_CONSTANT ? bind_result(&linearizer, primal, by_address) : (Shadow){0};

@@ -120,7 +120,7 @@ static Value *requested_bytes(Builder *builder, const KnownFunction *known, cons
 static void mirror_out_parameter(Linearizer *linearizer, Value *out, Value *shadow, Value *succeeded)
 {
   Builder *builder = &linearizer->builder;
-  Shadow at = shadow_of(linearizer, out);
+  Shadow at = locate_shadow(linearizer, out);
   build_op(builder, OP_STORE, at.address, shadow, build_binary(builder, OP_AND, at.is_present, succeeded))
       ->access.region = region_of(&linearizer->derivation->regions, out)->shadow;
 }
@@ -144,7 +144,7 @@ static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const 
     move_shadow(
         linearizer, old, shadow, bytes,
         build_binary(builder, OP_OR, succeeded, build_binary(builder, OP_EQ, requested, build_i64(builder, 0))));
-  if (out && has_shadow(linearizer->shadows, out))
+  if (out && reaches_shadow(linearizer->shadows, out))
     mirror_out_parameter(linearizer, out, shadow, succeeded);
   if (!out)
     set_shadow(

@@ -59,6 +59,8 @@ void linearize_arithmetic(Linearizer *linearizer, const Instr *instr, const Inst
 
 /* shadow.c */
 Shadow shadow_of(Linearizer *linearizer, Value *pointer);
+/* The shadow to access through a pointer, which for a static may be found from the address itself. */
+Shadow locate_shadow(Linearizer *linearizer, Value *pointer);
 void set_shadow(Linearizer *linearizer, const Value *pointer, Shadow shadow);
 /* In memory and across calls a shadow is one pointer, null if absent. */
 Value *pack_shadow(Linearizer *linearizer, Value *pointer);
@@ -66,6 +68,11 @@ Shadow unpack_shadow(Linearizer *linearizer, const Value *pointer, Value *packed
 /* Stops an adjoint that was given a pointer to floats as its own shadow. */
 void check_not_primal(Linearizer *linearizer, const Value *pointer, Value *packed);
 void linearize_access(Linearizer *linearizer, const Instr *access);
+
+/* overlap.c. Stop a derivative whose caller passed pointers that overlap in ways that the analyses did not assume. */
+void check_not_static(Linearizer *linearizer, const Value *pointer);
+void watch_unlisted(Linearizer *linearizer, const Instr *access);
+Value *build_is_within(Builder *builder, Value *pointer, Value *start, int64_t size);
 
 /* lifetime.c. Emits a slot, an alloca, a stack restore or a call of a known function, and does the same to its shadow.
  */

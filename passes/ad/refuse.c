@@ -82,6 +82,8 @@ static const char *foreign_cure(const Instr *instr)
     return "write the operation in C";
   if (!direct_callee(instr))
     return "call the function by name";
+  if (direct_callee(instr)->is_variadic && direct_callee(instr)->can_lift)
+    return "pass the values in an array, not as variable arguments";
   if (direct_callee(instr)->is_library)
     return "keep values that depend on the listed parameters away from it";
   return "define it in this file, or mark it 'no_derivative' if it should count as a constant";
@@ -231,7 +233,7 @@ static bool check_read(Checker *checker, const Instr *load, const Cell *cell)
            refuse(checker, load,
                   "this pointer: it came from code that is not in this file, which may know values that depend on a "
                   "listed parameter; define that code here, or pass the memory as a listed parameter");
-  if (cell->object->kind == OBJECT_UNLISTED)
+  if (cell->object->kind == OBJECT_UNLISTED && !cell->object->is_improbable)
     for_each (other, cell->neighbours)
       if (other->varied_from < time)
         return refuse_unlisted(checker, load, cell->object, other->first_store);
@@ -273,12 +275,44 @@ static bool check_unknown_write(Checker *checker, const Instr *write)
 static bool is_callers_mixed_memory(const Checker *checker, const Instr *write, const Cell *cell)
 {
   const Object *object = cell->object;
-  if (object->kind != OBJECT_LISTED || write->is_spelled_out || write->op == OP_LOAD)
+  if (object->kind != OBJECT_LISTED || write->is_spelled_out)
     return false;
+  if (write->op == OP_LOAD)
+    return write->is_phantom && has_shadow(checker->shadows, result_of(write)) && object->shape &&
+           contents_at(object->shape, cell->place).has_mixed_union;
   if (write->op != OP_STORE)
     return write->op == OP_FILL && (object->pointers.count || (object->shape && object->shape->holds_pointer));
   return (object->shape && contents_at(object->shape, cell->place).has_mixed_union) ||
          stores_to_mixed_cell(checker->shadows, write);
+}
+
+/* Whether a phantom load of the copy, which are in the branch just before it, reads a cell as its own type. */
+static bool is_spelled(const Checker *checker, const Instr *copy, const Cell *cell)
+{
+  for_each_nested (load, copy->previous->blocks[0]) {
+    CellList read = load->op == OP_LOAD ? cells_at(checker->activity->cells, load, 0) : (CellList){0};
+    for_each (other, read)
+      if (other->object == cell->object && is_float(other->type) && places_overlap(other->place, cell->place) &&
+          (is_float(cell->type) ? other->type == cell->type : type_size(other->type) == type_size(cell->type)))
+        return true;
+  }
+  return false;
+}
+
+/* A layout is only a guess, which the types that the source is written with can refute. */
+static bool leaves_out_derivative(const Checker *checker, const Instr *copy)
+{
+  const Activity *activity = checker->activity;
+  bool is_used = false;
+  CellList sources = cells_at(activity->cells, copy, 1), destinations = cells_at(activity->cells, copy, 0);
+  for_each (cell, destinations)
+    is_used |= is_useful_after(activity, cell, copy);
+  for_each (source, sources)
+    for_each (cell, source->neighbours)
+      if (cell->type != TY_COUNT && cell->varied_from < span_of(checker->program, copy).latest && !cell->is_doubtful &&
+          (is_used || !is_float(cell->type)) && !is_spelled(checker, copy, cell))
+        return true;
+  return false;
 }
 
 static bool check_access(Checker *checker, const Instr *access)
@@ -292,18 +326,18 @@ static bool check_access(Checker *checker, const Instr *access)
   for_each (cell, cells)
     if (is_callers_mixed_memory(checker, access, cell))
       return refuse(checker, access,
-                    "this write to %s: its shadow would have to hold both numbers and pointers in the same bytes; "
-                    "write separate fields by name",
+                    "this access to %s: its shadow would have to hold both numbers and pointers in the same bytes; "
+                    "use separate fields, by name",
                     quoted(checker, cell->object->name, "listed memory"));
-  if (!is_active_access)
+  if (!is_active_access && !(access->op == OP_COPY && access->is_spelled_out && leaves_out_derivative(checker, access)))
     return false;
   if (access->op == OP_COPY)
     return refuse(checker, access,
                   "this copy: where its floating-point data lies is not known; copy through pointers of the data's own "
-                  "type, with no union of pointers and numbers in it");
+                  "type, with no union of different floating-point types in it");
   TargetList targets = targets_of(activity->points_to, operand_of(access, 0));
   for_each (target, targets)
-    if (target.blind && checker->shadows->is_shadowed[target.object->id])
+    if (has_lost_shadow(target) && checker->shadows->is_shadowed[target.object->id])
       return refuse_blind(checker, access, target);
   bool is_carrier = access->op != OP_FILL && is_integer(access_type(access)) &&
                     variation_of(activity, is_load ? result_of(access) : operand_of(access, 1));

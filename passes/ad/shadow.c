@@ -11,6 +11,12 @@ static Value *null_pointer(const Linearizer *linearizer)
   return const_int(linearizer->builder.module, TY_PTR, 0);
 }
 
+static Value *static_shadow(Linearizer *linearizer, const Object *object)
+{
+  const int64_t *offset = map_get(&linearizer->derivation->static_offsets, object);
+  return build_offset_by(&linearizer->builder, linearizer->statics, *offset);
+}
+
 Shadow shadow_of(Linearizer *linearizer, Value *pointer)
 {
   Module *module = linearizer->builder.module;
@@ -22,8 +28,29 @@ Shadow shadow_of(Linearizer *linearizer, Value *pointer)
   if (!pointer->symbol || !has_shadow(linearizer->shadows, pointer))
     return (Shadow){null_pointer(linearizer), const_bool(module, false)};
   const Object *object = targets_of(linearizer->activity->points_to, pointer).items[0].object;
-  const int64_t *offset = map_get(&linearizer->derivation->static_offsets, object);
-  return (Shadow){build_offset_by(&linearizer->builder, linearizer->statics, *offset), const_bool(module, true)};
+  return (Shadow){static_shadow(linearizer, object), const_bool(module, true)};
+}
+
+/* It is done at each access, since a pointer past the end of one static may equal a pointer to the next. */
+Shadow locate_shadow(Linearizer *linearizer, Value *pointer)
+{
+  Builder *builder = &linearizer->builder;
+  Shadow shadow = shadow_of(linearizer, pointer);
+  Value *address = primal_of_value(linearizer, pointer);
+  TargetList targets = targets_of(linearizer->activity->points_to, pointer);
+  for_each (target, targets) {
+    if (!is_located(linearizer->shadows, target))
+      continue;
+    const Symbol *symbol = target.object->symbol;
+    Value *is_inside = build_is_within(builder, address, symbol->address, symbol->size);
+    Value *bytes = build_convert(builder, TY_U64, address);
+    bytes = build_binary(builder, OP_SUB, bytes, build_convert(builder, TY_U64, symbol->address));
+    Value *start = static_shadow(linearizer, target.object);
+    Value *found = build_offset(builder, start, build_convert(builder, TY_I64, bytes));
+    shadow.address = build_select(builder, is_inside, found, shadow.address);
+    shadow.is_present = build_binary(builder, OP_OR, is_inside, shadow.is_present);
+  }
+  return shadow;
 }
 
 void set_shadow(Linearizer *linearizer, const Value *pointer, Shadow shadow)
@@ -158,11 +185,27 @@ static void linearize_load(Linearizer *linearizer, const Instr *load, Shadow at)
   }
 }
 
+/* The pointer's store moves a union's shadow bytes, whatever they are. The double's then has only to be transposed. */
+static bool linearize_overlaid(Linearizer *linearizer, const Instr *store, Shadow at)
+{
+  bool is_pointer = access_type(store) == TY_PTR, is_adjoint = linearizer->derivation->is_adjoint;
+  Value *pointer = operand_of(is_pointer ? store : store->previous, 1), *value = operand_of(store, 1);
+  if (pointer->pointee && !pointer->pointee->may_reach_float)
+    return is_pointer;
+  if (is_pointer)
+    store_shadow(linearizer, store, at, pack_shadow(linearizer, value));
+  else if (is_adjoint || tangent_of(linearizer, value))
+    store_shadow(linearizer, store, at, tangent_or_zero(linearizer, value))->is_linear = is_adjoint;
+  return true;
+}
+
 /* Where an adjoint's shadow holds a pointer in the forward sweep and a sum in the reverse one, each clears the other.
  */
 static void linearize_store(Linearizer *linearizer, const Instr *store, Shadow at)
 {
   Value *value = operand_of(store, 1), *tangent = tangent_of(linearizer, value);
+  if (is_overlaid(store) && linearize_overlaid(linearizer, store, at))
+    return;
   bool is_mixed = linearizer->derivation->is_adjoint && stores_to_mixed_cell(linearizer->shadows, store);
   if (value->type == TY_PTR) {
     Value *packed = pack_shadow(linearizer, value);
@@ -197,9 +240,12 @@ void linearize_access(Linearizer *linearizer, const Instr *access)
 {
   if (!access->is_phantom)
     clone_instr(&linearizer->builder, &linearizer->values, access);
-  if (access->op == OP_COPY || access->is_spelled_out || !has_shadow(linearizer->shadows, operand_of(access, 0)))
+  if (access->op == OP_LOAD && !access->is_phantom)
+    check_not_static(linearizer, result_of(access));
+  watch_unlisted(linearizer, access);
+  if (access->op == OP_COPY || access->is_spelled_out || !reaches_shadow(linearizer->shadows, operand_of(access, 0)))
     return;
-  Shadow at = shadow_of(linearizer, operand_of(access, 0));
+  Shadow at = locate_shadow(linearizer, operand_of(access, 0));
   (access->op == OP_LOAD    ? linearize_load
    : access->op == OP_STORE ? linearize_store
                             : linearize_fill)(linearizer, access, at);

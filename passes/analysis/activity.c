@@ -5,6 +5,7 @@
 #include "ad/partials.h"
 #include "analysis/address.h"
 #include "analysis/library.h"
+#include "ir/const.h"
 
 Variation variation_of(const Activity *activity, const Value *value)
 {
@@ -232,12 +233,29 @@ static bool depends_on(const Instr *instr, unsigned result, unsigned operand)
   return instr->op != OP_CONVERT || !is_float(operand_of(instr, 0)->type) || is_float(result_of(instr)->type);
 }
 
+/* Whether a shift or a mask leaves only the sign and the exponent of a float's bits, which are piecewise constant. */
+static bool drops_significand(const Instr *instr, const Value *bits)
+{
+  int64_t number;
+  if ((instr->op != OP_SHR && instr->op != OP_AND) || bits != operand_of(instr, 0) ||
+      !const_get_int(operand_of(instr, 1), &number))
+    return false;
+  while (defined_by(bits, OP_CONVERT) && moves_bits(bits->definition))
+    bits = operand_of(bits->definition, 0);
+  if (!defined_by(bits, OP_BITCAST) || (type_size(bits->type) != 4 && type_size(bits->type) != 8))
+    return false;
+  unsigned width = type_table[operand_of(bits->definition, 0)->type].precision - 1;
+  return instr->op == OP_SHR ? number >= width : !(number & ((INT64_C(1) << width) - 1));
+}
+
 /* Plain arithmetic on a doubtful integer shows that it was an integer. Masks and shifts suggest that it was not. */
 static Variation passed_on(const Activity *activity, const Instr *instr, const Value *operand)
 {
   Variation variation = variation_of(activity, operand);
   if (instr->op == OP_BITCAST && operand->definition && map_get(&activity->fed, operand->definition))
     return VARIED;
+  if (variation && drops_significand(instr, operand))
+    return NOT_VARIED;
   if (variation != DOUBTFUL || moves_bits(instr))
     return variation;
   return instr->op >= OP_AND && instr->op <= OP_SHR ? VARIED : NOT_VARIED;

@@ -63,14 +63,71 @@ static bool is_plain_integer(const Value *value, unsigned depth)
   return true;
 }
 
+/* Bits are masked or shifted before they serve as an index or a count. */
+static void mark_counters(Cells *cells, const Value *value, unsigned depth)
+{
+  const Instr *instr = value->definition;
+  if (!instr || !depth || !is_integer(value->type))
+    return;
+  if (instr->op == OP_LOAD) {
+    CellList loaded = cells_at(cells, instr, 0);
+    for_each (cell, loaded)
+      cell->holds_integers |= !cell->is_bytes;
+  } else if (instr->op == OP_CONVERT || instr->op == OP_ADD || instr->op == OP_SUB || instr->op == OP_MUL ||
+             instr->op == OP_MAX) {
+    for_each (operand, instr->operands)
+      mark_counters(cells, operand, depth - 1);
+  }
+}
+
+static bool is_declared_integer(const Instr *access, const Cell *cell)
+{
+  Contents by_pointer = contents_by_pointer(operand_of(access, 0), access_size(access));
+  Contents by_object = cell->object->shape ? contents_at(cell->object->shape, cell->place) : (Contents){0};
+  bool is_plain_field = by_pointer.types && !((by_pointer.types | by_object.types) & FLOAT_TYPES);
+  return !access->access.is_bytes && (is_plain_field || by_pointer.has_variant || by_object.has_variant);
+}
+
+static bool depends_on_static(const Value *value, unsigned depth)
+{
+  const Instr *instr = value->definition;
+  if (instr && instr->op == OP_LOAD)
+    return split_address(operand_of(instr, 0)).base->symbol != NULL;
+  if (instr && depth && has_property(instr, IS_PURE))
+    for_each (operand, instr->operands)
+      if (depends_on_static(operand, depth - 1))
+        return true;
+  return false;
+}
+
+/* A pool is indexed by a static counter, and its parts are as separate as heap blocks. */
+static bool is_named(const Value *address)
+{
+  for (; defined_by(address, OP_OFFSET) || defined_by(address, OP_MEMBER); address = operand_of(address->definition, 0))
+    if (address->definition->op == OP_OFFSET && depends_on_static(operand_of(address->definition, 1), 4))
+      return false;
+  return address->symbol != NULL;
+}
+
+static void describe_access(Cells *cells, const Instr *access)
+{
+  CellList accessed = cells_at(cells, access, 0);
+  for_each (cell, accessed) {
+    *(access->op == OP_LOAD ? &cell->is_read : &cell->is_written) = true;
+    cell->is_named |= is_named(operand_of(access, 0));
+    if (is_integer(cell->type))
+      cell->holds_integers |=
+          (access->op == OP_STORE && is_plain_integer(operand_of(access, 1), 6)) || is_declared_integer(access, cell);
+  }
+}
+
 static void add_cells_of(Cells *cells, const Instr *instr)
 {
+  if (instr->op == OP_OFFSET || instr->op == OP_FOR)
+    mark_counters(cells, operand_of(instr, instr->op == OP_OFFSET), 6);
   if (instr->op == OP_LOAD || instr->op == OP_STORE) {
     add_cells(cells, instr, 0, access_type(instr), access_size(instr));
-    CellList stored =
-        instr->op == OP_STORE && is_integer(access_type(instr)) ? cells_at(cells, instr, 0) : (CellList){0};
-    for_each (cell, stored)
-      cell->holds_integers |= is_plain_integer(operand_of(instr, 1), 6);
+    describe_access(cells, instr);
   } else if (has_property(instr, IS_ACCESS)) {
     for (unsigned side = 0; side <= (instr->op == OP_COPY); side++)
       add_cells(cells, instr, side, TY_COUNT, access_size(instr));

@@ -13,7 +13,9 @@ struct Cell {
   Type type; /* TY_COUNT for a copy, a fill, or what foreign code touches */
   bool is_exact, is_bytes;
   CellList neighbours; /* the cells that it overlaps, itself too */
-  bool holds_integers; /* some store puts an integer there that is not a float's bits */
+  bool holds_integers; /* some access shows that an integer there is not a float's bits */
+  bool is_read, is_written;
+  bool is_named; /* some access gets there from a static's own name */
   Cell *next_with_hash;
 
   /* Activity fills in the rest. */

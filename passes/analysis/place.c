@@ -142,9 +142,19 @@ static void add_contents(Contents *contents, const Shape *shape, Place at, Place
     element.run.stride = common_divisor(at.run.stride, shape->element->size > 0 ? shape->element->size : 0);
     add_contents(contents, shape->element, element, place);
   } else {
-    contents->has_mixed_union |= shape->is_union && shape->holds_float && shape->holds_pointer;
-    for_each (field, shape->fields)
-      add_contents(contents, field.shape, (Place){{at.run.offset + field.offset, at.run.stride, 0}, at.window}, place);
+    Contents inner = {0};
+    bool has_tag = false, has_union = false;
+    for_each (field, shape->fields) {
+      Place start = {{at.run.offset + field.offset, at.run.stride, field.shape->size}, at.window};
+      has_tag |= !shape->is_union && field.shape->kind == SHAPE_SCALAR && field.shape->scalar < TY_PTR;
+      has_union |= field.shape->is_union && places_overlap(start, place);
+      add_contents(&inner, field.shape, start, place);
+    }
+    contents->types |= inner.types;
+    contents->has_pointer_to_float |= inner.has_pointer_to_float;
+    contents->has_mixed_union |=
+        inner.has_mixed_union || (shape->is_union && shape->holds_float && inner.has_pointer_to_float);
+    contents->has_variant |= inner.has_variant || (has_tag && has_union);
   }
 }
 
@@ -169,6 +179,25 @@ Contents contents_at(const Shape *shape, Place place)
     add_contents(&contents, &open, (Place){.run.offset = field.offset}, place);
   }
   return contents;
+}
+
+Contents contents_by_pointer(const Value *pointer, int64_t size)
+{
+  Place place = {0};
+  Contents contents = {0};
+  for (;; pointer = operand_of(pointer->definition, 0)) {
+    const Instr *step = pointer->definition;
+    const Shape *shape = pointer->pointee ? pointer->pointee : pointer->symbol ? pointer->symbol->shape : NULL;
+    while (shape && shape->kind == SHAPE_ARRAY)
+      shape = shape->element;
+    if (shape && shape->kind == SHAPE_RECORD && shape->size > 0 && place.run.offset >= 0 &&
+        place.run.offset < shape->size && place.run.stride % shape->size == 0)
+      contents = contents_at(shape, place_of_size(place, size));
+    if (!step || (step->op != OP_OFFSET && step->op != OP_MEMBER))
+      return contents;
+    if (step->op == OP_OFFSET)
+      place = place_after_offset(place, operand_of(step, 1));
+  }
 }
 
 Contents contents_of(const Shape *shape)

@@ -33,13 +33,16 @@ bool places_overlap(Place a, Place b);
 typedef struct Contents {
   unsigned types; /* a bit for each Type */
   bool has_pointer_to_float;
-  bool has_mixed_union; /* of a float and a pointer */
+  bool has_mixed_union; /* of a float and a pointer that may reach floats */
+  bool has_variant;     /* a union in a struct that has an integer to tell which member it holds */
 } Contents;
 
 enum { FLOAT_TYPES = (1 << TY_COUNT) - (1 << TY_F16), INTEGER_TYPES = (1 << TY_PTR) - 1 };
 
 /* What lies at a place in an array of `shape`. */
 Contents contents_at(const Shape *shape, Place place);
+/* The same by the outermost struct that an address is declared to be in; nothing if there is none. */
+Contents contents_by_pointer(const Value *pointer, int64_t size);
 Contents contents_of(const Shape *shape);
 
 #endif

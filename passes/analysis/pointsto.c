@@ -140,7 +140,8 @@ static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Ob
   const Symbol *symbol = object->symbol;
   for_each (pointer, symbol->pointers)
     if (places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
-      add_target(points_to, list, (Target){static_object(points_to, pointer.target), anywhere, reader});
+      add_target(points_to, list,
+                 (Target){static_object(points_to, pointer.target), {.run.offset = pointer.addend}, reader});
   for_each (user, symbol->users)
     if (!map_get(points_to->program->reached, user))
       for_each (other, points_to->objects)
@@ -148,21 +149,65 @@ static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Ob
           add_target(points_to, list, (Target){other, anywhere, reader});
 }
 
+static bool comes_before(const Program *program, const Instr *first, const Instr *second)
+{
+  if (span_of(program, first).latest < span_of(program, second).earliest)
+    return true;
+  while (first && first != second)
+    first = first->next;
+  return first != NULL;
+}
+
+/* Whether `store` has always run when `reader` does. */
+static bool dominates(const Program *program, const Instr *store, const Instr *reader)
+{
+  for (const Instr *outer = reader; outer; outer = outer->parent->owner)
+    if (outer->parent == store->parent)
+      return comes_before(program, store, outer);
+  /* A callee's span covers all its calls, which are in the store's block if they are within that block's time. */
+  Span span = span_of(program, reader);
+  return procedure_of(program, reader)->first_call && !procedure_of(program, store)->first_call &&
+         !enclosing_loop(store->parent) && span_of(program, store).latest < span.earliest &&
+         span.latest < span_of(program, store->parent->last).earliest;
+}
+
+/* An earlier call may have left there any static that the program stores. */
+static void add_earlier_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
+                                 const Instr *reader)
+{
+  for_each (cell, object->pointers)
+    for_each (target, cell->targets)
+      if (target.object->symbol && places_overlap(cell->place, place))
+        add_target(points_to, list, (Target){target.object, target.place, reader});
+}
+
+static bool starts_at_variable(const Symbol *symbol, Place place)
+{
+  for_each (pointer, symbol->pointers)
+    if (!pointer.target->is_constant && places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
+      return true;
+  return false;
+}
+
 static void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Place place, const Instr *reader)
 {
   if (object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP || object->kind == OBJECT_UNKNOWN)
     return;
   const PointerCell *exact = pointer_cell(points_to, object, place);
-  if (exact->defined_from && exact->defined_from < span_of(points_to->program, reader).earliest)
-    return;
-  if (object->symbol)
+  for_each (store, exact->definers)
+    if (dominates(points_to->program, store, reader))
+      return;
+  if (object->symbol) {
     add_initial_pointers(points_to, list, object, place, reader);
+    add_earlier_pointers(points_to, list, object, place, reader);
+  }
   if (object->symbol && object->symbol->is_constant && object->symbol->is_defined)
     return;
   for_each (cell, object->pointers)
     if (cell->has_entry_value && places_overlap(cell->place, place))
       return;
   Object *child = child_of(points_to, object, reader->op == OP_LOAD ? result_of(reader)->pointee : NULL);
+  child->is_improbable |= object->is_improbable || (object->symbol && starts_at_variable(object->symbol, place));
   /* The caller need not fill in a shadow pointer that is declared to reach no floats. */
   Contents declared =
       object->kind == OBJECT_LISTED && object->shape ? contents_at(object->shape, place) : (Contents){0};
@@ -197,11 +242,32 @@ static void visit_load(PointsTo *points_to, const Instr *load)
       add_entry_value(points_to, list, object, place, load);
     if (type == TY_PTR && object->is_writable)
       add_target(points_to, list, (Target){.object = points_to->unknown});
-    const Instr *blind = source.blind ? source.blind : has_no_shadow(object) || type != TY_PTR ? load : NULL;
+    const Instr *blind = has_lost_shadow(source) ? source.blind : has_no_shadow(object) || type != TY_PTR ? load : NULL;
     for_each (cell, object->pointers)
       if (places_overlap(cell->place, place))
         add_targets(points_to, list, cell->targets, blind);
   }
+}
+
+bool is_overlaid(const Instr *store)
+{
+  const Instr *twin = access_type(store) == TY_PTR ? store->next : store->previous;
+  return store->is_phantom && twin && twin->op == OP_STORE && twin->is_phantom &&
+         operand_of(twin, 0) == operand_of(store, 0) && (access_type(twin) == TY_PTR) != (access_type(store) == TY_PTR);
+}
+
+static void add_definer(PointsTo *points_to, PointerCell *cell, const Instr *store)
+{
+  for_each (known, cell->definers)
+    if (known == store)
+      return;
+  list_push(points_to->program->arena, cell->definers, (Instr *)store);
+}
+
+static bool is_plain_overlay(const Instr *store)
+{
+  const Shape *pointee = store->op == OP_STORE && is_overlaid(store) ? operand_of(store, 1)->pointee : NULL;
+  return pointee && !pointee->may_reach_float;
 }
 
 static void store_targets(PointsTo *points_to, const Instr *store, const Value *address, Type type, TargetList stored)
@@ -214,19 +280,29 @@ static void store_targets(PointsTo *points_to, const Instr *store, const Value *
     PointerCell *cell = pointer_cell(points_to, destination.object, place_of_size(destination.place, type_size(type)));
     cell->is_stored |= type == TY_PTR && !store->access.is_exact;
     add_targets(points_to, &cell->targets, stored,
-                destination.blind ? destination.blind
-                : type != TY_PTR  ? store
-                                  : NULL);
-    if (!cell->defined_from && store->parent == primal_of(points_to->program)->body &&
-        split_address((Value *)address).base->symbol && store->op == OP_STORE)
-      cell->defined_from = span_of(points_to->program, store).latest;
+                has_lost_shadow(destination)                ? destination.blind
+                : type != TY_PTR || is_plain_overlay(store) ? store
+                                                            : NULL);
+    if (split_address((Value *)address).base->symbol && (store->op != OP_STORE || const_equals(*guard_of(store), 1)))
+      add_definer(points_to, cell, store);
   }
 }
 
-/* Phantom accesses carry the pointers of a copy whose layout has them. */
+static bool starts_at_block(const PointsTo *points_to, const Instr *copy)
+{
+  TargetList sources = targets_of(points_to, operand_of(copy, 1));
+  for_each (source, sources)
+    if (!source.place.run.stride && !source.place.run.offset)
+      return true;
+  return false;
+}
+
+/* Phantom accesses carry the pointers of a copy whose layout has them. One that a pointer to floats has described
+   moves none, though the block may also have a table of its rows. */
 static void visit_copy(PointsTo *points_to, const Instr *copy)
 {
-  if (copy->is_spelled_out && copy->shape->holds_pointer)
+  if (copy->is_spelled_out &&
+      (copy->shape->holds_pointer || (copy->shape->kind == SHAPE_SCALAR && !starts_at_block(points_to, copy))))
     return;
   int64_t size = access_size(copy);
   TargetList sources = targets_of(points_to, operand_of(copy, 1));
@@ -334,7 +410,9 @@ static void visit_foreign(PointsTo *points_to, const Instr *instr)
   for_each (result, instr->results) {
     if (result->type == TY_PTR)
       add_target(points_to, set_of(points_to, result), (Target){.object = points_to->unknown});
-    for (unsigned i = instr->op == OP_CALL; i < instr->operands.count && !is_unknown && !known; i++) {
+    for (unsigned i = instr->op == OP_CALL; i < instr->operands.count && !is_unknown; i++) {
+      if (known && (i > 1 || result->type != TY_PTR || operand_use(instr, i) == '-'))
+        continue;
       TargetList given = is_float(result->type) ? (TargetList){0} : targets_of(points_to, operand_of(instr, i));
       for_each (target, given)
         add_target(points_to, set_of(points_to, result), (Target){target.object, anywhere, instr});
@@ -342,8 +420,31 @@ static void visit_foreign(PointsTo *points_to, const Instr *instr)
   }
 }
 
+/* Whether only the program can write the variable. */
+static bool is_closed(const Program *program, const Symbol *symbol)
+{
+  for_each (user, symbol->users)
+    if (!map_get(program->reached, user))
+      return false;
+  return symbol->is_defined && !symbol->is_public && !symbol->is_in_initializer;
+}
+
+/* What a closed variable holds on entry is its initial value or one that the program stored, and both are targets. */
+bool has_known_callees(const PointsTo *points_to, const Instr *call)
+{
+  TargetList targets = targets_of(points_to, operand_of(call, 0));
+  for_each (target, targets) {
+    const Object *holder = target.object->parent;
+    if (!target.object->symbol && !(holder && holder->symbol && is_closed(points_to->program, holder->symbol)))
+      return false;
+  }
+  return true;
+}
+
 static void visit_call(PointsTo *points_to, const Instr *call)
 {
+  if (points_to->trusts_callees && call->op == OP_CALL && !direct_callee(call) && has_known_callees(points_to, call))
+    return;
   const Procedure *callee = called_procedure(points_to->program, call);
   if (!callee) {
     visit_foreign(points_to, call);
@@ -484,10 +585,11 @@ static void spread_marks(PointsTo *points_to, Object *object)
     }
 }
 
-PointsTo *find_points_to(Program *program)
+static PointsTo *solve(Program *program, bool trusts_callees)
 {
   PointsTo *points_to = arena_new(program->arena, PointsTo);
   *points_to = (PointsTo){program, .targets.arena = program->arena, .objects_by_source.arena = program->arena};
+  points_to->trusts_callees = trusts_callees;
   points_to->unknown = new_object(points_to, OBJECT_UNKNOWN, NULL, NULL);
   expose(points_to, points_to->unknown, true);
   const Block *body = primal_of(program)->body;
@@ -513,4 +615,14 @@ PointsTo *find_points_to(Program *program)
       mark_output(points_to, target.object);
   }
   return points_to;
+}
+
+PointsTo *find_points_to(Program *program)
+{
+  return solve(program, false);
+}
+
+PointsTo *find_callees(Program *program)
+{
+  return solve(program, true);
 }

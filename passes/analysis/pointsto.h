@@ -27,9 +27,9 @@ typedef LIST_OF(Target) TargetList;
 typedef struct PointerCell {
   Place place;
   TargetList targets;
-  bool is_stored;        /* by the program, with no `is_exact` */
-  bool has_entry_value;  /* `targets` has what was there on entry */
-  unsigned defined_from; /* when a store that always runs has replaced that; zero if none does */
+  bool is_stored;       /* by the program, with no `is_exact` */
+  bool has_entry_value; /* `targets` has what was there on entry */
+  InstrList definers;   /* the stores that name this very cell of a static, and so replace that */
 } PointerCell;
 
 struct Object {
@@ -43,6 +43,7 @@ struct Object {
   LIST_OF(PointerCell *) pointers;
   unsigned accessed_types;       /* a bit for each Type */
   bool is_private;               /* see Parameter */
+  bool is_improbable;            /* unlisted memory behind a static pointer that starts out at another static */
   bool is_readable, is_writable; /* by unknown code */
   bool is_published;             /* its address is stored in memory that we do not own */
   bool is_output;                /* ours, but the caller gets it through a listed parameter or the result */
@@ -54,9 +55,14 @@ typedef struct PointsTo {
   Object *unknown;
   Map targets, objects_by_source;
   bool changed, has_unknown_calls, has_callbacks;
+  bool trusts_callees; /* see find_callees */
 } PointsTo;
 
 PointsTo *find_points_to(Program *program);
+
+/* The same, but an indirect call with known callees does nothing, as if they had all been peeled off it. */
+PointsTo *find_callees(Program *program);
+bool has_known_callees(const PointsTo *points_to, const Instr *call);
 
 /* An integer has targets if it was made from a pointer. */
 TargetList targets_of(const PointsTo *points_to, const Value *value);
@@ -73,6 +79,15 @@ char operand_use(const Instr *instr, unsigned operand);
 
 /* Whether code that is not part of the program takes the variable's address. */
 bool is_address_taken_elsewhere(const Program *program, const Symbol *symbol);
+
+/* A static's shadow is found from its address, so a pointer to one never needs its own. */
+static inline bool has_lost_shadow(Target target)
+{
+  return target.blind && !target.object->symbol;
+}
+
+/* Whether a phantom store is the pointer, or the double after it, that stand for the same bytes of a union. */
+bool is_overlaid(const Instr *store);
 
 static inline bool is_ours(const Object *object)
 {

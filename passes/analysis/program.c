@@ -10,26 +10,36 @@ static Function *callee_with_body(const Instr *call)
                                                                                                               : NULL;
 }
 
-static void add_procedure(Program *program, Function *function, Procedure *caller, const Instr *call)
+static void add_procedure(Program *program, Procedure fields)
 {
   Procedure *procedure = arena_new(program->arena, Procedure);
-  *procedure = (Procedure){function, clone_function(function, "copy"), call, caller, {NEVER, 0}};
+  *procedure = fields;
+  procedure->copy = fields.copy ? fields.copy : clone_function(fields.original, "copy");
   list_push(program->arena, program->procedures, procedure);
-  if (call)
-    map_put(&program->by_function, function, procedure);
+  if (fields.first_call)
+    map_put(&program->by_function, fields.original, procedure);
 }
 
 /* A primal that calls itself gets a second copy, so that the first runs exactly once. */
-void gather_procedures(Program *program, Function *primal)
+void gather_callees(Program *program)
 {
+  Map before = program->by_function;
   program->by_function = (Map){.arena = program->arena};
-  add_procedure(program, primal, NULL, NULL);
+  program->procedures.count = 1;
   for_each (procedure, program->procedures)
     for_each_nested (instr, procedure->copy->body) {
       Function *callee = callee_with_body(instr);
-      if (callee && !map_get(&program->by_function, callee))
-        add_procedure(program, callee, procedure, instr);
+      if (callee && !map_get(&program->by_function, callee)) {
+        const Procedure *old = map_get(&before, callee);
+        add_procedure(program, (Procedure){callee, old ? old->copy : NULL, instr, procedure, {NEVER, 0}});
+      }
     }
+}
+
+void gather_procedures(Program *program, Function *primal)
+{
+  add_procedure(program, (Procedure){.original = primal});
+  gather_callees(program);
 }
 
 Procedure *called_procedure(const Program *program, const Instr *call)

@@ -36,6 +36,8 @@ typedef struct Program {
 
 /* Copies the primal and its callees, whose bodies are nested by now. */
 void gather_procedures(Program *program, Function *primal);
+/* To be called after calls are added or removed. A callee that stays keeps its copy. */
+void gather_callees(Program *program);
 /* To be called again after instructions are added. */
 void time_instructions(Program *program);
 

@@ -26,6 +26,62 @@ bool always_has_shadow(const Shadows *shadows, const Value *pointer)
   return targets.count > 0;
 }
 
+bool is_located(const Shadows *shadows, Target target)
+{
+  return target.blind && target.object->symbol && shadows->is_shadowed[target.object->id];
+}
+
+bool reaches_shadow(const Shadows *shadows, const Value *pointer)
+{
+  TargetList targets = targets_in(shadows, pointer);
+  for_each (target, targets)
+    if (is_located(shadows, target))
+      return true;
+  return has_shadow(shadows, pointer);
+}
+
+bool is_known_to_caller(const Program *program, const Object *object)
+{
+  const Symbol *symbol = object->symbol;
+  return symbol && object->kind == OBJECT_STATIC && !symbol->is_constant && !symbol->function &&
+         (symbol->is_public || object->is_output || is_address_taken_elsewhere(program, symbol));
+}
+
+static bool is_ever_varied(const Activity *activity, const Object *object)
+{
+  for_each (cell, activity->cells->by_object[object->id])
+    if (cell->varied_from != NEVER && cell->is_written)
+      return true;
+  return false;
+}
+
+/* What is stored and read back within one object is for refuse.c, unless the object is improbable. */
+static bool may_meet_in_unlisted(const Activity *activity, const Instr *access)
+{
+  if ((access->op != OP_LOAD && access->op != OP_STORE) || !is_float(access_type(access)) ||
+      !(access->op == OP_LOAD ? is_useful(activity, result_of(access)) : variation_of(activity, operand_of(access, 1))))
+    return false;
+  TargetList targets = targets_of(activity->points_to, operand_of(access, 0));
+  for_each (target, targets) {
+    const Object *object = target.object;
+    bool is_shared = object->kind == OBJECT_UNLISTED && !object->is_private;
+    if (access->op == OP_STORE
+            ? is_shared
+            : object->is_improbable ||
+                  ((is_shared || is_known_to_caller(activity->program, object)) && !is_ever_varied(activity, object)))
+      return true;
+  }
+  return false;
+}
+
+bool is_watched(const Shadows *shadows, const Instr *access)
+{
+  Span span = span_of(shadows->activity->program, access);
+  return (access->op == OP_LOAD ? shadows->unlisted.earliest < span.latest
+                                : span.earliest < shadows->unlisted.latest) &&
+         may_meet_in_unlisted(shadows->activity, access);
+}
+
 bool may_point_to(const PointsTo *points_to, const Value *pointer, ObjectKind kind)
 {
   TargetList targets = targets_of(points_to, pointer);
@@ -69,10 +125,10 @@ bool is_differentiated(const Shadows *shadows, const Instr *instr)
     if (is_active(activity, result))
       return true;
   if (instr->op == OP_STORE && access_type(instr) == TY_PTR)
-    return has_shadow(shadows, operand_of(instr, 0));
-  if (instr->op == OP_FILL && !instr->is_spelled_out && has_shadow(shadows, operand_of(instr, 0)))
+    return reaches_shadow(shadows, operand_of(instr, 0));
+  if (instr->op == OP_FILL && !instr->is_spelled_out && reaches_shadow(shadows, operand_of(instr, 0)))
     return true;
-  return accesses_derivative(activity, instr);
+  return accesses_derivative(activity, instr) || is_watched(shadows, instr);
 }
 
 bool stores_to_mixed_cell(const Shadows *shadows, const Instr *store)
@@ -174,24 +230,30 @@ static void mark_procedures(Shadows *shadows)
   }
 }
 
+static void include_access(Span *whole, const Program *program, const Instr *access)
+{
+  Span span = span_of(program, access);
+  if (access->op == OP_LOAD && span.latest > whole->latest)
+    whole->latest = span.latest;
+  if (access->op == OP_STORE && span.earliest < whole->earliest)
+    whole->earliest = span.earliest;
+}
+
 static void find_read_back(Shadows *shadows)
 {
   const Activity *activity = shadows->activity;
-  shadows->read_back = (Span){NEVER, 0};
+  shadows->read_back = shadows->unlisted = (Span){NEVER, 0};
   for_each (procedure, activity->program->procedures)
     for_each_nested (instr, procedure->copy->body) {
+      if (may_meet_in_unlisted(activity, instr))
+        include_access(&shadows->unlisted, activity->program, instr);
       bool is_load = instr->op == OP_LOAD;
       if ((!is_load && instr->op != OP_STORE) ||
           !may_point_to(activity->points_to, operand_of(instr, 0), OBJECT_LISTED))
         continue;
       const Value *moved = is_load ? result_of(instr) : operand_of(instr, 1);
-      if (!is_active(activity, moved) && !has_shadow(shadows, moved))
-        continue;
-      Span span = span_of(activity->program, instr);
-      if (is_load && span.latest > shadows->read_back.latest)
-        shadows->read_back.latest = span.latest;
-      if (!is_load && span.earliest < shadows->read_back.earliest)
-        shadows->read_back.earliest = span.earliest;
+      if (is_active(activity, moved) || has_shadow(shadows, moved))
+        include_access(&shadows->read_back, activity->program, instr);
     }
 }
 
@@ -203,7 +265,7 @@ Shadows *find_shadows(const Activity *activity)
   shadows->is_shadowed = arena_array(arena, bool, activity->points_to->objects.count);
   shadows->differentiated.arena = shadows->float_pointers.arena = arena;
   mark_objects(shadows);
-  mark_procedures(shadows);
   find_read_back(shadows);
+  mark_procedures(shadows);
   return shadows;
 }

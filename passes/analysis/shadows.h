@@ -10,6 +10,7 @@ typedef struct Shadows {
   Map differentiated; /* procedures */
   Map float_pointers; /* the pointers that active floats are addressed from */
   Span read_back;     /* from the first store of a derivative to listed memory, to the last load of one */
+  Span unlisted;      /* from the first varied store to unlisted memory, to the last load that might read it back */
 } Shadows;
 
 Shadows *find_shadows(const Activity *activity);
@@ -17,6 +18,17 @@ Shadows *find_shadows(const Activity *activity);
 /* Whether a pointer may have a shadow, and whether it must. */
 bool has_shadow(const Shadows *shadows, const Value *pointer);
 bool always_has_shadow(const Shadows *shadows, const Value *pointer);
+
+/* Whether a target is a static whose shadow has to be found from the address at each access. */
+bool is_located(const Shadows *shadows, Target target);
+/* Whether an access through the pointer may touch a shadow, by either route. */
+bool reaches_shadow(const Shadows *shadows, const Value *pointer);
+
+/* Whether the caller could have a pointer into a variable of the unit. */
+bool is_known_to_caller(const Program *program, const Object *object);
+
+/* Whether a store may leave a derivative in unlisted memory, or a load may find one there through another pointer. */
+bool is_watched(const Shadows *shadows, const Instr *access);
 
 bool may_point_to(const PointsTo *points_to, const Value *pointer, ObjectKind kind);
 

@@ -1,0 +1,105 @@
+/* Checks at run time on the caller's pointers.
+
+   The analyses take each of them to lead to an object of its own. That is harmless among listed ones, whose shadows
+   overlap as they do. An unlisted one, or one into a static that is also used by name, would lose a derivative. */
+#include "ad/linearize.h"
+#include "analysis/address.h"
+
+static Value *stop_message(Linearizer *linearizer, const char *problem)
+{
+  const char *name = linearizer->activity->program->procedures.items[0]->original->symbol->name;
+  return new_string(linearizer->builder.module,
+                    arena_printf(linearizer->values.arena, "in a derivative of '%s', %s", name, problem));
+}
+
+Value *build_is_within(Builder *builder, Value *pointer, Value *start, int64_t size)
+{
+  Value *bytes = build_convert(builder, TY_U64, pointer);
+  bytes = build_binary(builder, OP_SUB, bytes, build_convert(builder, TY_U64, start));
+  return build_binary(builder, OP_LT, bytes, const_int(builder->module, TY_U64, size));
+}
+
+typedef struct Use {
+  bool is_read, is_written, is_varied;
+} Use;
+
+/* How the floats in one part of an object are used; of a static, only by name. */
+static Use use_of(const Activity *activity, const Object *object, Place part)
+{
+  Use use = {0};
+  for_each (cell, activity->cells->by_object[object->id])
+    if (cell->type != TY_COUNT && is_float(cell->type) && (cell->is_named || !object->symbol) &&
+        places_overlap(cell->place, part)) {
+      use.is_read |= cell->is_read && cell->useful_until;
+      use.is_written |= cell->is_written;
+      use.is_varied |= cell->is_written && cell->varied_from != NEVER;
+    }
+  return use;
+}
+
+static bool would_conflict(const Activity *activity, const Value *pointer, const Object *variable, Place part)
+{
+  Use named = use_of(activity, variable, part);
+  bool conflicts = false;
+  TargetList targets = targets_of(activity->points_to, pointer);
+  for_each (target, targets) {
+    if (target.object == variable)
+      return false;
+    if (is_ours(target.object))
+      continue;
+    Use pointed = use_of(activity, target.object, (Place){0});
+    conflicts |= target.object->kind == OBJECT_LISTED
+                     ? (named.is_written && pointed.is_read) || (named.is_read && pointed.is_varied)
+                     : named.is_varied && pointed.is_read;
+  }
+  return conflicts;
+}
+
+static void check_not_in(Linearizer *linearizer, const Value *pointer, const Object *variable, Run part)
+{
+  Builder *builder = &linearizer->builder;
+  if (part.size <= 0 || !would_conflict(linearizer->activity, pointer, variable, (Place){.run = part}))
+    return;
+  Value *start = build_offset_by(builder, variable->symbol->address, part.offset);
+  const char *problem =
+      arena_printf(linearizer->values.arena,
+                   "an argument points into '%s', which is also used by name; pass a copy of it", variable->name);
+  build_op(builder, OP_STOP_IF,
+           build_is_within(builder, primal_of_value(linearizer, (Value *)pointer), start, part.size),
+           stop_message(linearizer, problem));
+}
+
+/* One field of a struct may be passed while another is used by name. */
+void check_not_static(Linearizer *linearizer, const Value *pointer)
+{
+  if (pointer->type != TY_PTR)
+    return;
+  for_each (object, linearizer->activity->points_to->objects) {
+    const Shape *shape = is_known_to_caller(linearizer->activity->program, object) ? object->shape : NULL;
+    if (!shape || !shape->holds_float)
+      continue;
+    if (shape->kind != SHAPE_RECORD || shape == pointer->pointee)
+      check_not_in(linearizer, pointer, object, (Run){0, 0, object->symbol->size});
+    else
+      for_each (field, shape->fields)
+        check_not_in(linearizer, pointer, object, (Run){field.offset, 0, field.shape->size});
+  }
+}
+
+void watch_unlisted(Linearizer *linearizer, const Instr *access)
+{
+  if (!is_watched(linearizer->shadows, access))
+    return;
+  Builder *builder = &linearizer->builder;
+  Value *is_absent = build_unary(builder, OP_NOT, locate_shadow(linearizer, operand_of(access, 0)).is_present);
+  Value *matters = build_binary(builder, OP_AND, is_absent, primal_of_value(linearizer, *guard_of(access)));
+  Builder arm = builder_in(builder, build_if(builder, matters)->blocks[0]);
+  Value *address = primal_of_value(linearizer, operand_of(access, 0)), *size = build_i64(&arm, access_size(access));
+  unsigned object = targets_of(linearizer->activity->points_to, operand_of(access, 0)).items[0].object->id;
+  if (access->op == OP_STORE)
+    call_runtime(&arm, RT_NOTE_LOST, linearizer->context, build_i64(&arm, object % LOST_RANGES), address, size);
+  else
+    call_runtime(&arm, RT_CHECK_LOST, linearizer->context, address, size,
+                 stop_message(linearizer, "a value stored in memory that has no shadow is read back; pass that "
+                                          "memory as a listed parameter"));
+}
