@@ -51,7 +51,7 @@ def subscript(scope: Scope) -> str:
     if scope.indices:
         first, second = scope.pick(scope.indices).name, scope.pick(scope.indices).name
         choices += [f"{size - 1} - {first}", f"({first} + {second} + 1) % {size}", f"{first} / 2"]
-        choices += [f"order[{first}] % {size}", f"({first} > 0 ? {first} - 1 : {size - 1})"]
+        choices += [f"order[{first} % MOST_SIZE] % {size}", f"({first} > 0 ? {first} - 1 : {size - 1})"]
     return scope.pick(choices)
 
 
@@ -69,7 +69,7 @@ def place(scope: Scope) -> str:
 
 def operand(scope: Scope) -> str:
     if scope.chance(0.04):
-        return f"(0.0625 * {integer(scope)})"
+        return f"({1 / scope.unit.size:.3} * {integer(scope)})"
     return element(scope, scope.readable()) if scope.chance(0.6) else scope.pick_recent(scope.scalars)
 
 

@@ -7,6 +7,7 @@
    difference. */
 #include "harness.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -17,11 +18,10 @@
 #include <unistd.h>
 
 enum { POINTS = 8, MOST_PROGRAMS = 256, MOST_DECISIONS = 1 << 22, SECONDS = 60 };
-enum { A, B, SCALE, RESULT, SCALARS };
-enum { X, Y, Z, DATA, K, ARRAYS };
 enum { MOST_SHIFT = 12, MOST_LENGTH = SCALARS + ARRAYS * (MOST_SIZE * MOST_SIZE + MOST_SHIFT) };
 
-static const double STEP = 0x1p-44, TOLERANCE = 1e-8, MOST_ROUNDING = 1e-12, MOST_MAGNITUDE = 1e4;
+static const double STEP = 0x1p-44, SECOND_STEP = 0x1p-32;
+static const double TOLERANCE = 1e-8, MOST_ROUNDING = 1e-12, MOST_MAGNITUDE = 1e4;
 
 typedef struct Vector {
   double at[MOST_LENGTH];
@@ -30,7 +30,7 @@ typedef struct Vector {
 typedef struct Point {
   int number, n, m, length, start[ARRAYS];
   bool overlaps, has_null_shadows;
-  Vector input, direction, weights;
+  Vector input, direction, second_direction, weights;
 } Point;
 
 typedef struct Outcome {
@@ -75,7 +75,7 @@ static double uniform(void)
 
 static void lay_out(const Program *program, Point *point)
 {
-  int stride = program->size * program->size + MOST_SHIFT;
+  int stride = program->size * (program->size > MOST_SIZE ? 1 : program->size) + MOST_SHIFT;
   point->length = SCALARS + ARRAYS * stride;
   point->overlaps = program->may_overlap && point->number % 2;
   for (int array = 0; array < ARRAYS; array++) {
@@ -100,6 +100,7 @@ static void choose_point(const Program *program, Point *point, int number)
     bool is_constant = is_null || i >= point->start[K];
     point->input.at[i] = number == 4 && !below(3) ? below(2) : uniform();
     point->direction.at[i] = is_constant || i == RESULT ? 0 : uniform();
+    point->second_direction.at[i] = is_constant || i == RESULT ? 0 : uniform();
     /* Weights of zero let the adjoint skip work. */
     point->weights.at[i] = is_constant || (number % 3 == 0 && i != RESULT && below(4)) ? 0 : uniform();
   }
@@ -126,50 +127,38 @@ static double *begin_call(const Point *point, Outcome *outcome)
   return outcome->memory.at;
 }
 
-static void end_call(Outcome *outcome, const struct view *view, double result)
-{
-  fclose(stdout);
-  outcome->memory.at[SCALE] = view->scale;
-  outcome->memory.at[RESULT] = result;
-}
-
 static void run_primal(Primal *primal, const Point *point, Outcome *outcome)
 {
   const int *start = point->start;
   double *v = begin_call(point, outcome);
   struct view s = {v + start[DATA], v[SCALE]};
-  end_call(outcome, &s,
-           primal(v[A], v[B], v + start[X], v + start[Y], v + start[Z], &s, v + start[K], point->n, point->m));
+  v[RESULT] = primal(v[A], v[B], v + start[X], v + start[Y], v + start[Z], &s, v + start[K], point->n, point->m);
+  v[SCALE] = s.scale;
+  fclose(stdout);
 }
 
 static void run_tangent(const Program *program, const Point *point, Outcome *outcome, double *d)
 {
-  const int *start = point->start;
-  double *v = begin_call(point, outcome), *dx = point->has_null_shadows ? NULL : d + start[X];
-  struct view s = {v + start[DATA], v[SCALE]}, ds = {d + start[DATA], d[SCALE]};
-  end_call(outcome, &s,
-           program->tangent(v[A], d[A], v[B], d[B], v + start[X], dx, v + start[Y], d + start[Y], v + start[Z],
-                            d + start[Z], &s, &ds, v + start[K], point->n, point->m, &d[RESULT]));
-  d[SCALE] = ds.scale;
+  const int *start = point->start, n = point->n, m = point->m;
+  double *v = begin_call(point, outcome);
+  CALL_TANGENT(program->tangent, point->has_null_shadows ? NULL : d + start[X]);
+  fclose(stdout);
 }
 
 static void run_adjoint(const Program *program, const Point *point, Outcome *outcome, double *d)
 {
-  const int *start = point->start;
+  const int *start = point->start, n = point->n, m = point->m;
   double *v = begin_call(point, outcome);
-  double *da = point->has_null_shadows ? NULL : &d[A], *dx = point->has_null_shadows ? NULL : d + start[X];
-  struct view s = {v + start[DATA], v[SCALE]}, ds = {d + start[DATA], d[SCALE]};
-  end_call(outcome, &s,
-           program->adjoint(v[A], da, v[B], &d[B], v + start[X], dx, v + start[Y], d + start[Y], v + start[Z],
-                            d + start[Z], &s, &ds, v + start[K], point->n, point->m, d[RESULT]));
-  d[SCALE] = ds.scale;
+  CALL_ADJOINT(program->adjoint, point->has_null_shadows ? NULL : &d[A], point->has_null_shadows ? NULL : d + start[X]);
+  fclose(stdout);
 }
 
-static void run_replayer(const Program *program, const Point *point, _Float128 step, _Float128 *v)
+/* The steps are along the point's two directions. */
+static void run_replayer(const Program *program, const Point *point, double step, double second_step, _Float128 *v)
 {
   const int *start = point->start;
   for (int i = 0; i < point->length; i++)
-    v[i] = point->input.at[i] + step * point->direction.at[i];
+    v[i] = (_Float128)point->input.at[i] + step * point->direction.at[i] + second_step * point->second_direction.at[i];
   struct wide_view s = {v + start[DATA], v[SCALE]};
   stdout = fopen("/dev/null", "w");
   decision_count = 0;
@@ -184,11 +173,12 @@ static bool find_slopes(const Program *program, const Point *point, const Outcom
 {
   static _Float128 ahead[MOST_LENGTH], behind[MOST_LENGTH];
   static Outcome recorded;
+  feclearexcept(FE_ALL_EXCEPT);
   run_primal(program->recorder, point, &recorded);
-  if (decision_count > MOST_DECISIONS)
+  if (decision_count > MOST_DECISIONS || fetestexcept(FE_OVERFLOW | FE_INVALID))
     return false;
-  run_replayer(program, point, STEP, ahead);
-  run_replayer(program, point, -STEP, behind);
+  run_replayer(program, point, STEP, 0, ahead);
+  run_replayer(program, point, -STEP, 0, behind);
   for (int i = 0; i < point->length; i++) {
     double value = (double)((ahead[i] + behind[i]) / 2);
     slopes->at[i] = (double)((ahead[i] - behind[i]) / (2 * STEP));
@@ -209,46 +199,92 @@ static void compare_effects(const Program *program, const Point *point, const ch
     fail(program, point, "%s-output: it differs from the function's", mode);
 }
 
-static void check_tangent(const Program *program, const Point *point, const Outcome *primal, const Vector *slopes)
+static void compare_elements(const Program *program, const Point *point, const char *mode, const Vector *got,
+                             const Vector *want)
+{
+  for (int i = 0; i < point->length; i++)
+    if (!(fabs(got->at[i] - want->at[i]) <= TOLERANCE * (1 + fabs(want->at[i]))))
+      fail(program, point, "%s: element %d is %.12g, expected %.12g", mode, i, got->at[i], want->at[i]);
+}
+
+static void compare_products(const Program *program, const Point *point, const char *mode, const Vector *gradient,
+                             const Vector *direction, const Vector *slopes)
+{
+  double got = 0, want = 0, largest = 1;
+  for (int i = 0; i < point->length; i++) {
+    got += gradient->at[i] * direction->at[i];
+    want += point->weights.at[i] * slopes->at[i];
+    largest = fmax(largest, fabs(slopes->at[i]));
+  }
+  if (!(fabs(got - want) <= TOLERANCE * largest))
+    fail(program, point, "%s: its product with the direction is %.12g, expected %.12g", mode, got, want);
+}
+
+static void check_first_order(const Program *program, const Point *point, const Outcome *primal, const Vector *slopes)
 {
   static Outcome outcome;
   Vector shadow = point->direction;
   shadow.at[RESULT] = NAN;
   run_tangent(program, point, &outcome, shadow.at);
   compare_effects(program, point, "tangent", &outcome, primal);
-  for (int i = 0; i < point->length; i++)
-    if (!(fabs(shadow.at[i] - slopes->at[i]) <= TOLERANCE * (1 + fabs(slopes->at[i]))))
-      fail(program, point, "tangent: element %d is %.12g, expected %.12g", i, shadow.at[i], slopes->at[i]);
-}
-
-static void check_adjoint(const Program *program, const Point *point, const Outcome *primal, const Vector *slopes)
-{
-  static Outcome outcome;
-  Vector shadow = point->weights;
+  compare_elements(program, point, "tangent", &shadow, slopes);
+  shadow = point->weights;
   run_adjoint(program, point, &outcome, shadow.at);
   compare_effects(program, point, "adjoint", &outcome, primal);
-  double got = 0, want = 0, largest = 1;
+  compare_products(program, point, "adjoint", &shadow, &point->direction, slopes);
+}
+
+static bool find_curvatures(const Program *program, const Point *point, Vector *curvatures)
+{
+  static _Float128 corners[4][MOST_LENGTH];
+  for (int i = 0; i < 4; i++)
+    run_replayer(program, point, i & 1 ? SECOND_STEP : -SECOND_STEP, i & 2 ? SECOND_STEP : -SECOND_STEP, corners[i]);
   for (int i = 0; i < point->length; i++) {
-    got += shadow.at[i] * point->direction.at[i];
-    want += point->weights.at[i] * slopes->at[i];
-    largest = fmax(largest, fabs(slopes->at[i]));
+    curvatures->at[i] =
+        (double)(corners[0][i] - corners[1][i] - corners[2][i] + corners[3][i]) / (4 * SECOND_STEP * SECOND_STEP);
+    if (!(fabs(curvatures->at[i]) < MOST_MAGNITUDE))
+      return false;
   }
-  if (!(fabs(got - want) <= TOLERANCE * largest))
-    fail(program, point, "adjoint: its product with the direction is %.12g, expected %.12g", got, want);
+  return true;
+}
+
+static void check_second_order(const Program *program, const Point *point, const Outcome *primal,
+                               const Vector *curvatures)
+{
+  static const char *const names[] = {"tangent-of-tangent", "adjoint-of-tangent", "tangent-of-adjoint",
+                                      "adjoint-of-adjoint"};
+  static const Vector zero;
+  static Outcome outcome;
+  const Vector *first = &point->direction, *second = &point->second_direction, *weights = &point->weights;
+  const Vector *const shadows[SECOND_MODES][3] = {
+      {first, second, &zero}, {&zero, second, weights}, {first, weights, &zero}, {&zero, weights, second}};
+  for (int mode = 0; mode < SECOND_MODES; mode++) {
+    Vector dv = *shadows[mode][0], d = *shadows[mode][1], dd = *shadows[mode][2];
+    program->seconds[mode](begin_call(point, &outcome), dv.at, d.at, dd.at, point->start, point->n, point->m);
+    fclose(stdout);
+    compare_effects(program, point, names[mode], &outcome, primal);
+    if (mode == TANGENT_OF_TANGENT)
+      compare_elements(program, point, names[mode], &dd, curvatures);
+    else if (mode == TANGENT_OF_ADJOINT)
+      compare_products(program, point, names[mode], &dd, second, curvatures);
+    else
+      compare_products(program, point, names[mode], &dv, first, curvatures);
+  }
 }
 
 static void check_program(const Program *program)
 {
   static Point point;
   static Outcome primal;
-  static Vector slopes;
+  static Vector slopes, curvatures;
   int checked = 0;
   for (int number = 0; number < POINTS; number++) {
     choose_point(program, &point, number);
     run_primal(program->primal, &point, &primal);
     if (find_slopes(program, &point, &primal, &slopes)) {
-      check_tangent(program, &point, &primal, &slopes);
-      check_adjoint(program, &point, &primal, &slopes);
+      check_first_order(program, &point, &primal, &slopes);
+      if (program->seconds[0] && find_curvatures(program, &point, &curvatures))
+        check_second_order(program, &point, &primal, &curvatures);
       checked++;
     }
   }
@@ -270,6 +306,8 @@ int main(void)
       return 1;
     if (WIFSIGNALED(status))
       dprintf(STDOUT_FILENO, "%ld failed crash: %s\n", program->seed, strsignal(WTERMSIG(status)));
+    else if (status)
+      dprintf(STDOUT_FILENO, "%ld failed exit: status %d\n", program->seed, WEXITSTATUS(status));
   }
   return 0;
 }

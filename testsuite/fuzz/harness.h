@@ -2,7 +2,12 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
+/* The arrays of a program of a larger size are not square. */
 enum { MOST_SIZE = 40 };
+
+/* A call's memory is one vector: these scalars, and then these arrays, each from its `start`. */
+enum { A, B, SCALE, RESULT, SCALARS };
+enum { X, Y, Z, DATA, K, ARRAYS };
 
 struct view {
   double *data;
@@ -25,6 +30,23 @@ typedef double Adjoint(double a, double *da, double b, double *db, const double 
                        double *z, double *dz, struct view *s, struct view *ds, const double *k, int n, int m,
                        double seed);
 
+/* Either derivative of a function that calls either derivative, with the memory `v` and the shadows `d`. */
+typedef void Second(double *v, double *dv, double *d, double *dd, const int *start, int n, int m);
+
+enum { TANGENT_OF_TANGENT, ADJOINT_OF_TANGENT, TANGENT_OF_ADJOINT, ADJOINT_OF_ADJOINT, SECOND_MODES };
+
+#define CALL_TANGENT(tangent, dx)                                                                                      \
+  struct view s = {v + start[DATA], v[SCALE]}, ds = {d + start[DATA], d[SCALE]};                                       \
+  v[RESULT] = tangent(v[A], d[A], v[B], d[B], v + start[X], dx, v + start[Y], d + start[Y], v + start[Z],              \
+                      d + start[Z], &s, &ds, v + start[K], n, m, &d[RESULT]);                                          \
+  v[SCALE] = s.scale, d[SCALE] = ds.scale
+
+#define CALL_ADJOINT(adjoint, da, dx)                                                                                  \
+  struct view s = {v + start[DATA], v[SCALE]}, ds = {d + start[DATA], d[SCALE]};                                       \
+  v[RESULT] = adjoint(v[A], da, v[B], &d[B], v + start[X], dx, v + start[Y], d + start[Y], v + start[Z], d + start[Z], \
+                      &s, &ds, v + start[K], n, m, d[RESULT]);                                                         \
+  v[SCALE] = s.scale, d[SCALE] = ds.scale
+
 typedef struct Program {
   long seed;
   int size, may_overlap;
@@ -32,6 +54,7 @@ typedef struct Program {
   WidePrimal *replayer;
   Tangent *tangent;
   Adjoint *adjoint;
+  Second *const *seconds; /* by mode; the first is null if there are none */
 } Program;
 
 /* Subscripts in no order, some of them repeated. */

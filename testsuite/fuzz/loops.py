@@ -22,7 +22,7 @@ HEADS = (
     "for (size_t {i} = {low}; {i} < (size_t){clamped}; {i} += {step}) {{",
     "for (size_t {i} = {clamped}; {i}-- > (size_t)({low});) {{",
     "for (unsigned {i} = {low}; {i} != (unsigned){clamped}; {i}++) {{",
-    "for (unsigned char {i} = {low}; {i} < {high}; {i}++) {{",
+    "for (unsigned short {i} = {low}; {i} < {high}; {i}++) {{",
     "for (short {i} = {high} - 1; {i} > (int)({low}) - 1; {i}--) {{",
     "for (int {i} = {low}; {i} < {high}; {i} = 2 * {i} + 1) {{",
 )

@@ -141,7 +141,7 @@ def tagged_union(scope: Scope) -> Statement:
         f"if ({name}.tag == 0) {{",
         scope.with_scalars(number).block(1, 2),
         f"}} else if ({name}.tag == 1) {{",
-        [Statement(f"{place(scope)} *= 0.03125 * {whole};")],
+        [Statement(f"{place(scope)} *= 1.0 / (1 + {whole});")],
         "} else {",
         scope.with_arrays(Array(pointer)).block(1, 2),
         "}",

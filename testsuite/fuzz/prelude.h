@@ -14,7 +14,8 @@
 #include "harness.h"
 
 #ifdef REPLAYER
-typedef _Float128 real;
+typedef _Float128 real, long_real;
+typedef _Complex _Float128 complex_real;
 #define MATH(name) name##f128
 #define NAME(seed) replayer##seed
 #define DECIDE(outcome) replay_decision(outcome)
@@ -22,6 +23,8 @@ typedef _Float128 real;
 #define view wide_view
 #else
 typedef double real;
+typedef long double long_real;
+typedef _Complex double complex_real;
 #define MATH(name) name
 #endif
 
@@ -38,13 +41,31 @@ typedef double real;
 #define ABS fabs
 #define MIN fmin
 #define MAX fmax
+
+#ifdef SECOND_ORDER
+#define SECOND_DERIVATIVES(seed)                                                                                       \
+  __attribute__((differentiable)) void forward##seed(double *v, double *d, const int *start, int n, int m)             \
+  {                                                                                                                    \
+    CALL_TANGENT(f##seed##_tangent, d + start[X]);                                                                     \
+  }                                                                                                                    \
+  __attribute__((differentiable)) void reverse##seed(double *v, double *d, const int *start, int n, int m)             \
+  {                                                                                                                    \
+    CALL_ADJOINT(f##seed##_adjoint, &d[A], d + start[X]);                                                              \
+  }                                                                                                                    \
+  static Second *const seconds##seed[] = {forward##seed##_tangent, forward##seed##_adjoint, reverse##seed##_tangent,   \
+                                          reverse##seed##_adjoint};
+#else
+#define SECOND_DERIVATIVES(seed) static Second *const seconds##seed[1];
+#endif
+
 #define PROGRAM(seed, size, may_overlap)                                                                               \
   Primal recorder##seed;                                                                                               \
   WidePrimal replayer##seed;                                                                                           \
+  SECOND_DERIVATIVES(seed)                                                                                             \
   __attribute__((constructor)) static void add##seed(void)                                                             \
   {                                                                                                                    \
     add_program((Program){seed, size, may_overlap, f##seed, recorder##seed, replayer##seed, f##seed##_tangent,         \
-                          f##seed##_adjoint});                                                                         \
+                          f##seed##_adjoint, seconds##seed});                                                          \
   }
 #else
 #define DIFFERENTIABLE
@@ -71,6 +92,8 @@ static inline real SQUARE(real x)
 {
   return x * x;
 }
+
+#define COMPLEX(x, y) __builtin_complex((real)(x), (real)(y))
 
 struct pair {
   real head;

@@ -6,6 +6,7 @@ enough for the optimizations to apply."""
 from dataclasses import dataclass
 from random import Random
 
+import arithmetic
 import calls
 import control
 import loops
@@ -38,6 +39,10 @@ OTHERS: tuple[Production, ...] = (
     loops.while_loop,
     loops.pointer_walk,
     loops.compaction,
+    arithmetic.wrapping_loop,
+    arithmetic.induction,
+    arithmetic.long_doubles,
+    arithmetic.complex_numbers,
     memory.rows,
     memory.linked_list,
     memory.alias,
@@ -53,6 +58,10 @@ OTHERS: tuple[Production, ...] = (
 )
 
 SIMPLE: tuple[Production, ...] = (control.exchange, control.output, control.jump, memory.block_operation)
+
+# The last is for loops that are cut into strips.
+SIZES = (8, 9, 12, 17, 20, 24, 33, 40, 600)
+LARGEST_SQUARE = 40
 
 PARAMETERS = "real a, real b, const real *{0}x, real *{0}y, real *{0}z, struct view *s, const real *k, int n, int m"
 
@@ -70,7 +79,7 @@ class Program:
 
 def make_unit(seed: int) -> Unit:
     random = Random(seed)
-    unit = Unit(seed, random, size=random.choice((8, 9, 12, 17, 20, 24, 33, 40)), budget=random.randint(2, 9))
+    unit = Unit(seed, random, size=random.choice(SIZES), budget=random.randint(2, 9))
     is_regular = random.random() < 0.5
     unit.compound += random.sample(KERNELS, random.randint(2, 5) if is_regular else random.randint(0, 2))
     unit.compound += random.sample(OTHERS, random.randint(0, 1) if is_regular else random.randint(2, 5))
@@ -90,13 +99,14 @@ def add_static(scope: Scope) -> tuple[Scope, str]:
 
 def generate(seed: int) -> Program:
     unit = make_unit(seed)
-    scope = Scope(unit, ("a", "b"), (Array("x", is_writable=False, is_square=True),))
+    is_square = unit.size <= LARGEST_SQUARE
+    scope = Scope(unit, ("a", "b"), (Array("x", is_writable=False, is_square=is_square),))
     if scope.chance(0.3):
-        scope = scope.with_arrays(Array("k", is_writable=False, is_square=True))
+        scope = scope.with_arrays(Array("k", is_writable=False, is_square=is_square))
     if scope.chance(0.25):
-        scope = scope.with_arrays(Array("s->data", is_square=True)).with_scalars("s->scale")
+        scope = scope.with_arrays(Array("s->data", is_square=is_square)).with_scalars("s->scale")
     if scope.chance(0.7):
-        scope = scope.with_arrays(Array("z", is_square=True))
+        scope = scope.with_arrays(Array("z", is_square=is_square))
     scope = scope.with_arrays(Array("y"))
     start = ""
     if scope.chance(0.15):

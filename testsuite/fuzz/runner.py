@@ -36,7 +36,7 @@ def explain(errors: str) -> tuple[str, str]:
     crash = re.search(r"internal compiler error.*|.*Assertion.*", errors)
     refusal = re.search(r"cannot differentiate.*", errors)
     if refusal and not crash:
-        return "refused", f"refusal: {refusal[0]}"
+        return "refused", refusal[0]
     return "failed", f"compiler: {crash[0] if crash else errors.strip()[:300]}"
 
 
