@@ -176,8 +176,11 @@ static Value *build_has_work(Transposer *transposer, const Instr *loop, ValueLis
     if (instr->is_linear || called_sweep(transposer->sweeps, instr))
       return const_bool(builder->module, true);
   Value *has_work = const_bool(builder->module, false);
-  for_each (adjoint, adjoints)
-    has_work = build_binary(builder, OP_OR, build_convert(builder, TY_BOOL, adjoint), has_work);
+  for_each (adjoint, adjoints) {
+    Value *is_nonzero = build_convert(builder, TY_BOOL, adjoint);
+    is_nonzero->definition->is_shortcut = true;
+    has_work = build_binary(builder, OP_OR, is_nonzero, has_work);
+  }
   return has_work;
 }
 

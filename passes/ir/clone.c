@@ -41,6 +41,9 @@ Instr *clone_instr(Builder *builder, Map *values, const Instr *original)
   Instr *copy = clone_attributes(builder, original);
   for_each (operand, original->operands)
     add_operand(module, copy, mapped_value(values, operand));
+  /* A copy may be differentiated, and a zero adjoint need not have a zero derivative. */
+  for (unsigned i = 0; i < 2 && original->is_shortcut; i++)
+    copy->operands.items[i] = const_bool(module, i);
   for_each_owned_block (block, original)
     copy->blocks[block != original->blocks[0]] = clone_block(module, values, block, copy);
   for_each (result, original->results)

@@ -143,6 +143,7 @@ struct Instr {
   bool is_phantom;     /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
   bool is_pinned;      /* it stays, used or not, as math does that sets errno or signgam for the unit to read */
   bool is_exact;       /* convert */
+  bool is_shortcut;    /* ne: it only skips work that would add zero, so true will always do */
   bool may_overlap;    /* copy */
   bool descending;     /* for */
   bool is_parallel;    /* for: no iteration touches memory that another writes */

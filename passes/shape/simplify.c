@@ -35,8 +35,8 @@ static const void *hash_of(const Instr *instr)
 static bool computes_the_same(const Instr *a, const Instr *b)
 {
   if (a->op != b->op || a->math != b->math || a->size != b->size || a->is_exact != b->is_exact ||
-      a->operands.count != b->operands.count || result_of(a)->type != result_of(b)->type ||
-      result_of(a)->is_linear != result_of(b)->is_linear)
+      a->is_shortcut != b->is_shortcut || a->operands.count != b->operands.count ||
+      result_of(a)->type != result_of(b)->type || result_of(a)->is_linear != result_of(b)->is_linear)
     return false;
   for_each (operand, a->operands)
     if (operand != operand_of(b, operand_at))
