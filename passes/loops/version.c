@@ -8,18 +8,12 @@
 #include "ir/clone.h"
 #include "loops/loops.h"
 
-static bool is_presence_test(const Value *guard)
-{
-  return !defined_by(guard, OP_LT) && defining_block(guard);
-}
-
-/* A hoisted load's guard also says that an inner loop runs, which is not worth a copy. */
 static void add_guards(Map *assumed, ValueList *guards, Value *guard, const Instr *loop)
 {
   if (defined_by(guard, OP_AND)) {
     for_each (part, guard->definition->operands)
       add_guards(assumed, guards, part, loop);
-  } else if (is_presence_test(guard) && !is_within(defining_block(guard), loop) && !map_get(assumed, guard)) {
+  } else if (defining_block(guard) && !is_within(defining_block(guard), loop) && !map_get(assumed, guard)) {
     map_put(assumed, guard, guard);
     list_push(assumed->arena, *guards, guard);
   }
@@ -52,11 +46,14 @@ static Instr *assume_shadows(Module *module, Instr *loop)
       add_guards(&values, &guards, resolve(*guard_of(instr)), loop);
   Builder builder = builder_before(module, loop);
   Value *all = const_bool(module, true);
+  /* A hoisted load's guard also says that an inner loop runs. That is assumed too, but is not worth a copy alone. */
+  bool tests_shadow = false;
   for_each (guard, guards) {
+    tests_shadow |= !defined_by(guard, OP_LT);
     all = build_binary(&builder, OP_AND, guard, all);
     map_put(&values, guard, const_bool(module, true));
   }
-  Instr *fast = guards.count ? version_loop(module, loop, all, &values) : NULL;
+  Instr *fast = tests_shadow ? version_loop(module, loop, all, &values) : NULL;
   arena_free(&scratch);
   return fast;
 }
