@@ -7,6 +7,7 @@
    Leaves: the copy itself, which alone touches primal memory. One of unknown layout is left for refuse.c to judge. */
 #include "ad/copies.h"
 
+#include "ad/bytes.h"
 #include "analysis/address.h"
 #include "ir/build.h"
 
@@ -125,6 +126,8 @@ static bool emit_union(Cursor cursor, const Shape *shape, int64_t start, int64_t
     int64_t at = cursor.descending ? end - WORD - done : start + done;
     Contents word = contents_at(shape, (Place){.run = {at, 0, WORD}});
     unsigned types = word.types & ~(unsigned)INTEGER_TYPES;
+    /* The narrower members are taken to carry no derivative, which refuse.c checks. */
+    types &= types & 1U << TY_F64 ? ~(1U << TY_F16 | 1U << TY_F32) : ~0U;
     scalar = sole_scalar(types);
     if (types == (1U << TY_PTR | 1U << TY_F64))
       emit_overlay(at_offset(cursor, at), word.has_pointer_to_float);
@@ -338,6 +341,8 @@ static bool spell_out(const PointsTo *points_to, Instr *copy)
 bool spell_out_copies(const PointsTo *points_to)
 {
   bool changed = false;
+  for_each (procedure, points_to->program->procedures)
+    replace_byte_loops(points_to, procedure->copy);
   for_each (procedure, points_to->program->procedures)
     for_each_nested (instr, procedure->copy->body)
       if (instr->op == OP_COPY || instr->op == OP_FILL) {

@@ -178,7 +178,7 @@ void linearize_lifetime(Linearizer *linearizer, const Instr *instr)
       shadow_heap_object(linearizer, instr, copy, made);
     else
       shadow_stack_object(linearizer, instr, copy);
-  } else if (freed && has_shadow(linearizer->shadows, freed) &&
+  } else if (freed && !(known->flags & FREES_LATER) && has_shadow(linearizer->shadows, freed) &&
              may_point_to(linearizer->activity->points_to, freed, OBJECT_HEAP)) {
     end_shadow(linearizer, freed, pack_shadow(linearizer, freed));
   }

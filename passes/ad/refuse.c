@@ -8,6 +8,8 @@
 #include "analysis/library.h"
 #include "host.h"
 
+#include <string.h>
+
 typedef struct Checker {
   const Shadows *shadows;
   const Activity *activity;
@@ -69,8 +71,15 @@ static const char *quoted(const Checker *checker, const char *name, const char *
   return name ? arena_printf(checker->program->arena, "'%s'", name) : otherwise;
 }
 
+static bool is_openmp(const Instr *instr)
+{
+  return instr->op == OP_CALL && direct_callee(instr) && strncmp(direct_callee(instr)->symbol->name, "GOMP_", 5) == 0;
+}
+
 static const char *foreign_name(const Checker *checker, const Instr *instr)
 {
+  if (is_openmp(instr))
+    return "this OpenMP construct";
   if (instr->op != OP_CALL)
     return quoted(checker, instr->text, "this statement");
   return direct_callee(instr) ? quoted(checker, direct_callee(instr)->symbol->name, NULL) : "this indirect call";
@@ -81,12 +90,23 @@ static const char *foreign_cure(const Instr *instr)
   if (instr->op != OP_CALL)
     return "write the operation in C";
   if (!direct_callee(instr))
-    return "call the function by name";
+    return "call the function by name, or through a constant table";
+  if (is_openmp(instr))
+    return "remove its pragma";
   if (direct_callee(instr)->is_variadic && direct_callee(instr)->can_lift)
     return "pass the values in an array, not as variable arguments";
   if (direct_callee(instr)->is_library)
     return "keep values that depend on the listed parameters away from it";
   return "define it in this file, or mark it 'no_derivative' if it should count as a constant";
+}
+
+static const char *name_behind(const Checker *checker, const Value *pointer)
+{
+  TargetList targets = targets_of(checker->activity->points_to, pointer);
+  for_each (target, targets)
+    if (target.object->name)
+      return target.object->name;
+  return pointer->name;
 }
 
 static const char *active_name(const Checker *checker, const Function *function)
@@ -129,11 +149,12 @@ static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object 
 {
   const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
                                      quoted(checker, object->name, "memory"));
-  if (object->symbol)
+  if (object->symbol && !is_openmp(instr) && is_unknown_code(checker->program, instr))
     return refuse_foreign(checker, instr, problem,
                           "make the variable 'const', or 'static' and out of that code's reach");
   return refuse_foreign(checker, instr, problem,
-                        instr->op == OP_CALL && !known_callee(instr) && direct_callee(instr)
+                        instr->op == OP_CALL && direct_callee(instr) && !direct_callee(instr)->is_library &&
+                                !direct_callee(instr)->can_lift
                             ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
                             : foreign_cure(instr));
 }
@@ -176,6 +197,13 @@ static bool check_reallocation(Checker *checker, const Instr *call)
 
 static const char bits_cure[] = "use floating-point operations such as 'frexp', 'ldexp' and 'copysign' instead";
 
+static const char *name_of_bits(const Checker *checker, const Value *bits)
+{
+  while (!bits->name && (defined_by(bits, OP_BITCAST) || defined_by(bits, OP_CONVERT)))
+    bits = operand_of(bits->definition, 0);
+  return !bits->name && defined_by(bits, OP_LOAD) ? name_behind(checker, operand_of(bits->definition, 0)) : bits->name;
+}
+
 static bool check_arithmetic(Checker *checker, const Instr *instr)
 {
   const Activity *activity = checker->activity;
@@ -189,7 +217,7 @@ static bool check_arithmetic(Checker *checker, const Instr *instr)
                         : is_float(first->type))
     return false;
   return refuse(checker, instr, "integer arithmetic on the bits of %s: it has no derivative; %s",
-                quoted(checker, first->name, "a floating-point value"), bits_cure);
+                quoted(checker, name_of_bits(checker, first), "a floating-point value"), bits_cure);
 }
 
 /* An integer stands for one float of its own size. */
@@ -200,10 +228,11 @@ static bool check_carrier(Checker *checker, const Instr *access, const Cell *cel
     if (other->type != TY_COUNT && is_float(other->type))
       floats |= 1U << other->type;
   bool fits = size == 4 ? !(floats & ~(1U << TY_F32)) : size == 8 && !(floats & ~(1U << TY_F64));
-  return !fits && refuse(checker, access,
-                         "this %u-byte integer access: it moves floating-point data in pieces of another size; use "
-                         "'memcpy' or the data's own type",
-                         size);
+  return !fits &&
+         refuse(checker, access,
+                "this %u-byte integer access to %s: it moves floating-point data in pieces of another size; use "
+                "'memcpy' or the data's own type",
+                size, quoted(checker, cell->object->name, "memory"));
 }
 
 static bool refuse_unlisted(Checker *checker, const Instr *load, const Object *object, const Instr *store)
@@ -289,6 +318,9 @@ static bool is_callers_mixed_memory(const Checker *checker, const Instr *write, 
 /* Whether a phantom load of the copy, which are in the branch just before it, reads a cell as its own type. */
 static bool is_spelled(const Checker *checker, const Instr *copy, const Cell *cell)
 {
+  if (is_integer(cell->type) && (contents_of(copy->shape).types & INTEGER_TYPES) &&
+      cell->place.run.stride % copy->shape->size)
+    return false;
   for_each_nested (load, copy->previous->blocks[0]) {
     CellList read = load->op == OP_LOAD ? cells_at(checker->activity->cells, load, 0) : (CellList){0};
     for_each (other, read)
@@ -307,6 +339,11 @@ static bool leaves_out_derivative(const Checker *checker, const Instr *copy)
   CellList sources = cells_at(activity->cells, copy, 1), destinations = cells_at(activity->cells, copy, 0);
   for_each (cell, destinations)
     is_used |= is_useful_after(activity, cell, copy);
+  const PointsTo *points_to = activity->points_to;
+  if (is_used && contents_of(copy->shape).has_float_union &&
+      (may_point_to(points_to, operand_of(copy, 0), OBJECT_LISTED) ||
+       may_point_to(points_to, operand_of(copy, 1), OBJECT_LISTED)))
+    return true;
   for_each (source, sources)
     for_each (cell, source->neighbours)
       if (cell->type != TY_COUNT && cell->varied_from < span_of(checker->program, copy).latest && !cell->is_doubtful &&
@@ -333,8 +370,9 @@ static bool check_access(Checker *checker, const Instr *access)
     return false;
   if (access->op == OP_COPY)
     return refuse(checker, access,
-                  "this copy: where its floating-point data lies is not known; copy through pointers of the data's own "
-                  "type, with no union of different floating-point types in it");
+                  "this copy of %s: where its floating-point data lies is not known; assign the numbers one by one, "
+                  "or copy through pointers of their own type",
+                  quoted(checker, name_behind(checker, operand_of(access, 1)), "memory"));
   TargetList targets = targets_of(activity->points_to, operand_of(access, 0));
   for_each (target, targets)
     if (has_lost_shadow(target) && checker->shadows->is_shadowed[target.object->id])

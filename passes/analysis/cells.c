@@ -1,6 +1,7 @@
 #include "analysis/cells.h"
 
 #include "analysis/address.h"
+#include "analysis/library.h"
 #include "ir/const.h"
 
 #include <stdlib.h>
@@ -135,6 +136,9 @@ static void add_cells_of(Cells *cells, const Instr *instr)
     for_each (cell, written)
       cell->holds_integers |= (contents_of(instr->shape).types & INTEGER_TYPES) != 0;
   } else if (instr->op == OP_OPAQUE || (instr->op == OP_CALL && !called_procedure(cells->points_to->program, instr))) {
+    const KnownFunction *known = known_callee(instr);
+    if (known && (known->flags & WRITES_INTEGERS))
+      return;
     for_each (operand, instr->operands) {
       const Shape *shape = instr->passing ? instr->passing[operand_at].shape : NULL;
       char use = operand_use(instr, operand_at);

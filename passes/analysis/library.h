@@ -11,7 +11,10 @@ enum KnownFlag {
   READS_FILE = 1 << 3,
   SYNCHRONIZES = 1 << 4, /* other threads' writes may appear */
   MAY_NOT_RETURN = 1 << 5,
-  SWITCHES_CONTEXT = 1 << 6 /* to code that may do anything */
+  SWITCHES_CONTEXT = 1 << 6, /* to code that may do anything */
+  FREES_LATER = 1 << 7,      /* the block is still in use after the call */
+  WRITES_INTEGERS = 1 << 8,  /* and nothing else, so it carries no derivative */
+  STORES_END = 1 << 9        /* a pointer into its first argument, through its second */
 };
 
 typedef struct KnownFunction {

@@ -154,6 +154,8 @@ static void add_contents(Contents *contents, const Shape *shape, Place at, Place
     contents->has_pointer_to_float |= inner.has_pointer_to_float;
     contents->has_mixed_union |=
         inner.has_mixed_union || (shape->is_union && shape->holds_float && inner.has_pointer_to_float);
+    unsigned floats = inner.types & FLOAT_TYPES;
+    contents->has_float_union |= inner.has_float_union || (shape->is_union && (floats & (floats - 1)));
     contents->has_variant |= inner.has_variant || (has_tag && has_union);
   }
 }

@@ -34,6 +34,7 @@ typedef struct Contents {
   unsigned types; /* a bit for each Type */
   bool has_pointer_to_float;
   bool has_mixed_union; /* of a float and a pointer that may reach floats */
+  bool has_float_union; /* with more than one float type */
   bool has_variant;     /* a union in a struct that has an integer to tell which member it holds */
 } Contents;
 

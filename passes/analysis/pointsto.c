@@ -256,6 +256,18 @@ bool is_overlaid(const Instr *store)
          operand_of(twin, 0) == operand_of(store, 0) && (access_type(twin) == TY_PTR) != (access_type(store) == TY_PTR);
 }
 
+/* Whether a pointer is always the same one, and nothing else of the caller's is declared like what it points to. */
+static bool is_only_name(const PointsTo *points_to, const Value *base)
+{
+  const Block *body = primal_of(points_to->program)->body;
+  if (base->parameter_of != body || !base->pointee)
+    return base->symbol != NULL;
+  for_each (parameter, body->parameters)
+    if (parameter != base && parameter->pointee == base->pointee)
+      return false;
+  return base->pointee->kind == SHAPE_RECORD;
+}
+
 static void add_definer(PointsTo *points_to, PointerCell *cell, const Instr *store)
 {
   for_each (known, cell->definers)
@@ -283,7 +295,8 @@ static void store_targets(PointsTo *points_to, const Instr *store, const Value *
                 has_lost_shadow(destination)                ? destination.blind
                 : type != TY_PTR || is_plain_overlay(store) ? store
                                                             : NULL);
-    if (split_address((Value *)address).base->symbol && (store->op != OP_STORE || const_equals(*guard_of(store), 1)))
+    if (is_only_name(points_to, split_address((Value *)address).base) &&
+        (store->op != OP_STORE || const_equals(*guard_of(store), 1)))
       add_definer(points_to, cell, store);
   }
 }
@@ -401,6 +414,12 @@ static void visit_foreign(PointsTo *points_to, const Instr *instr)
   if (known && (known->flags & ALLOCATES)) {
     visit_allocation(points_to, instr, known);
     return;
+  }
+  if (known && (known->flags & STORES_END) && instr->operands.count > 2) {
+    TargetList texts = targets_of(points_to, operand_of(instr, 1));
+    for_each (text, texts)
+      store_targets(points_to, instr, operand_of(instr, 2), TY_PTR,
+                    (TargetList){&(Target){text.object, anywhere, instr}, 1, 1});
   }
   bool is_unknown = is_unknown_code(points_to->program, instr);
   points_to->has_unknown_calls |= is_unknown;

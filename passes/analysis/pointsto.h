@@ -29,7 +29,7 @@ typedef struct PointerCell {
   TargetList targets;
   bool is_stored;       /* by the program, with no `is_exact` */
   bool has_entry_value; /* `targets` has what was there on entry */
-  InstrList definers;   /* the stores that name this very cell of a static, and so replace that */
+  InstrList definers;   /* the stores that name this very cell, and so replace that */
 } PointerCell;
 
 struct Object {
