@@ -50,7 +50,8 @@ static void improve_linearized(Function *function)
 static void finish(Function *function, RegionPool *regions)
 {
   tidy(function);
-  if (parallelize_loops(function, regions))
+  bool changed = parallelize_loops(function, regions);
+  if (split_sums_into_lanes(function, regions) || changed)
     tidy(function);
   expand_stops(function);
 }

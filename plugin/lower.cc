@@ -224,13 +224,21 @@ static void lower_loop(Lowerer &lowerer, const Instr *instr)
   move_values(lowerer, instr->results.items, carried, count);
 }
 
-static tree mark_independent(Lowerer &lowerer, tree condition)
+static tree annotate(Lowerer &lowerer, tree condition, annot_expr_kind kind, tree argument)
 {
-  gcall *call = gimple_build_call_internal(IFN_ANNOTATE, 3, condition,
-                                           build_int_cst(integer_type_node, annot_expr_ivdep_kind), integer_zero_node);
+  gcall *call =
+      gimple_build_call_internal(IFN_ANNOTATE, 3, condition, build_int_cst(integer_type_node, kind), argument);
   gimple_call_set_lhs(call, lowerer.new_variable(boolean_type_node));
   lowerer.emit(call);
   return gimple_call_lhs(call);
+}
+
+/* Unrolling a short loop before the vectorizer sees it would lose the mark. */
+static tree mark_independent(Lowerer &lowerer, tree condition, tree trips)
+{
+  if (TREE_CODE(trips) == INTEGER_CST)
+    condition = annotate(lowerer, condition, annot_expr_unroll_kind, integer_one_node);
+  return annotate(lowerer, condition, annot_expr_ivdep_kind, integer_zero_node);
 }
 
 /* In the form that the C front end gives a `for`. */
@@ -256,7 +264,7 @@ static void lower_for(Lowerer &lowerer, const Instr *instr)
   lowerer.place(test);
   tree goes_on = instr->descending ? lowerer.compute(boolean_type_node, GE_EXPR, index, zero)
                                    : lowerer.compute(boolean_type_node, LT_EXPR, index, trips);
-  branch(lowerer, instr->is_parallel ? mark_independent(lowerer, goes_on) : goes_on, top, after);
+  branch(lowerer, instr->is_parallel ? mark_independent(lowerer, goes_on, trips) : goes_on, top, after);
   lowerer.place(after);
   move_values(lowerer, instr->results.items, carried, count);
 }

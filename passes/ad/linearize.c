@@ -29,6 +29,7 @@ Value *tangent_or_zero(const Linearizer *linearizer, const Value *value)
 Value *as_tangent(const Linearizer *linearizer, Value *value)
 {
   value->is_linear = linearizer->derivation->is_adjoint && defining_block(value);
+  value->is_derivative = value->parameter_of && value->parameter_of->owner;
   return value;
 }
 

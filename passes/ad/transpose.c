@@ -306,5 +306,8 @@ void transpose(Sweep *sweep, const Map *sweeps)
   set_signature(sweep->reverse, results);
   strip_linear(sweep, sweeps);
   promote(sweep->reverse);
+  for_each_nested (instr, body)
+    for (unsigned i = 0; is_loop(instr) && i < instr->results.count; i++)
+      carried_value(instr, i).current->is_derivative = true;
   delete_dead_code(sweep->reverse);
 }

@@ -12,6 +12,7 @@ Value *describe_as(Value *copy, const Value *original)
   copy->name = original->name;
   copy->pointee = original->pointee;
   copy->is_linear = original->is_linear;
+  copy->is_derivative = original->is_derivative;
   return copy;
 }
 

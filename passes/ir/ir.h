@@ -72,6 +72,7 @@ struct Value {
   const Constant *constant;
   Symbol *symbol;
 
+  bool is_derivative;   /* a tangent or an adjoint that a loop carries, so its sum has no set order */
   bool is_linear;       /* a tangent, between linearizing and transposing */
   const char *name;     /* the user's name for it, or null */
   const Shape *pointee; /* what the source declared a pointer to point to, or null; evidence, not truth */

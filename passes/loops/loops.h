@@ -8,8 +8,14 @@
    replacements for that copy, and gets its values. */
 Instr *version_loop(Module *module, Instr *loop, Value *condition, Map *values);
 
+/* Makes the body of a `for` see its index as counting from `start`. */
+void start_loop_at(Module *module, Instr *loop, Value *start);
+/* Whether each carried value is only added to, so that the iterations' order only changes its rounding. */
+bool carries_only_sums(const Instr *loop);
+
 bool version_on_shadows(Function *function);
 bool take_snapshots(Sweep *sweep, RegionPool *regions);
 bool parallelize_loops(Function *function, RegionPool *regions);
+bool split_sums_into_lanes(Function *function, RegionPool *regions);
 
 #endif

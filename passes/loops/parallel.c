@@ -122,23 +122,6 @@ static bool settle_arrays(Plan *plan)
   return true;
 }
 
-static bool is_sum_of(const Plan *plan, const Value *value, const Value *start)
-{
-  for (; value != start; value = operand_of(value->definition, 0))
-    if (map_number(&plan->uses, value) != 1 || !(defined_by(value, OP_ADD) || defined_by(value, OP_SUB)) ||
-        defining_block(value) != plan->loop->blocks[0])
-      return false;
-  return map_number(&plan->uses, start) == 1;
-}
-
-static bool carries_only_sums(const Plan *plan)
-{
-  for (unsigned i = 0; i < plan->loop->results.count; i++)
-    if (!is_sum_of(plan, *carried_value(plan->loop, i).next, carried_value(plan->loop, i).current))
-      return false;
-  return true;
-}
-
 static Extent array_extent(const Plan *plan, Builder *builder, unsigned array)
 {
   Pattern lowest = plan->touches.items[array].pattern;
@@ -208,6 +191,15 @@ static Value *element(Builder *builder, Value *base, Value *index, int64_t strid
   return build_offset(builder, base, build_binary(builder, OP_MUL, index, build_i64(builder, stride)));
 }
 
+void start_loop_at(Module *module, Instr *loop, Value *start)
+{
+  Block *body = loop->blocks[0];
+  Value *whole = body->parameters.items[0], *index = body->parameters.items[0] = new_value(module, TY_I64);
+  index->parameter_of = body;
+  Builder builder = builder_before(module, body->first);
+  replace_value(whole, build_binary(&builder, OP_ADD, start, index));
+}
+
 /* Splits a loop into strips, which it becomes the body of. Returns the index at which its strip starts. */
 static Value *cut_into_strips(Module *module, Instr *loop)
 {
@@ -227,11 +219,7 @@ static Value *cut_into_strips(Module *module, Instr *loop)
     *carried.next = add_result(module, loop, result->type);
     replace_value(result, carried.last);
   }
-  Block *body = loop->blocks[0];
-  Value *whole = body->parameters.items[0], *index = body->parameters.items[0] = new_value(module, TY_I64);
-  index->parameter_of = body;
-  builder = builder_before(module, body->first);
-  replace_value(whole, build_binary(&builder, OP_ADD, start, index));
+  start_loop_at(module, loop, start);
   return start;
 }
 
@@ -282,7 +270,7 @@ static bool parallelize(Plan *plan, Buffers *buffers)
   if ((const_get_int(operand_of(loop, 0), &count) && count < FEWEST_ITERATIONS) || !gather_touches(plan))
     return false;
   find_sums(plan);
-  if (!settle_arrays(plan) || (loop->descending && !carries_only_sums(plan)))
+  if (!settle_arrays(plan) || (loop->descending && !carries_only_sums(loop)))
     return false;
   PairList pairs = arrays_to_compare(plan);
   if (pairs.count > MOST_TESTS || (pairs.count && !loop->descending && pairs.count <= TESTS_THAT_GCC_MAKES / 2))
