@@ -10,6 +10,7 @@
 extern cpp_reader *parse_in __attribute__((weak));
 void cpp_define_unused(cpp_reader *, const char *) __attribute__((weak));
 cpp_options *cpp_get_options(cpp_reader *) __attribute__((weak));
+cpp_callbacks *cpp_get_callbacks(cpp_reader *) __attribute__((weak));
 void c_bind(location_t, tree, bool) __attribute__((weak));
 tree c_build_qualified_type(tree, int, tree, size_t) __attribute__((weak));
 tree identifier_global_value(tree) __attribute__((weak));

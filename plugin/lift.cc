@@ -347,6 +347,7 @@ static void lift_statement(Lifter &lifter, gimple *statement)
   case GIMPLE_RETURN:
   case GIMPLE_NOP:
   case GIMPLE_PREDICT:
+  case GIMPLE_RESX: /* a cleanup's code may be shared with unwinding, which alone goes on to here */
     return;
   default:
     lifter.obstruct("this statement", "move it out of the differentiated code");
@@ -402,6 +403,8 @@ static void lift_entry(Lifter &lifter)
     lift_parameter(lifter, cfun->static_chain_decl);
   else if (DECL_STATIC_CHAIN(cfun->decl))
     add_parameter(lifter.module, entry, TY_PTR);
+  if (!lifter.function->symbol->origin)
+    lifter.packed_arguments = add_parameter(lifter.module, entry, TY_PTR);
   lift_jump(lifter, single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)));
 }
 
@@ -427,8 +430,9 @@ void lift_function(Function *function)
 {
   if (function->body || !function->can_lift)
     return;
+  const Function *source = function->symbol->origin ? function : function->model;
   /* This also selects the function's own options, such as -fwrapv. */
-  push_cfun(DECL_STRUCT_FUNCTION(tree_of(function->symbol->origin)));
+  push_cfun(DECL_STRUCT_FUNCTION(tree_of(source->symbol->origin)));
   Lifter(function).lift_body();
   pop_cfun();
 }

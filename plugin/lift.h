@@ -38,6 +38,8 @@ struct Lifter {
   Value *result_address = nullptr;
   Map label_holders = {}; /* a set of values */
   ValueList goto_targets = {};
+  Value *packed_arguments = nullptr; /* the last parameter of a packed form */
+  bool is_trial = false;             /* only the obstacle is wanted */
 
   /* lift.cc: values, control flow and obstacles. */
   void lift_body();
@@ -87,6 +89,15 @@ struct Lifter {
   /* lift_builtin.cc: each returns whether it took the call. */
   bool lift_library_call(gcall *call, const char *name);
   bool lift_internal_call(gcall *call);
+
+  /* lift_intrinsic.cc */
+  bool lift_intrinsic(gcall *call, const char *name);
+
+  /* lift_variadic.cc */
+  Function *packed_form_of(const Function *callee);
+  Value *pack_arguments(gcall *call, unsigned first);
+  bool lift_va_arg(gcall *call);
+  bool lift_list_call(gcall *call);
 };
 
 /* Moves the operands of an `asm`, an assignment or a call of an internal function to the two lists. Lifting and

@@ -315,7 +315,7 @@ bool Lifter::lift_library_call(gcall *call, const char *name)
       return true;
     }
   const MathFunction *known = find_math_form(name);
-  return known && lift_math(*this, call, known);
+  return known ? lift_math(*this, call, known) : lift_intrinsic(call, name);
 }
 
 /* Internal functions. */
@@ -375,6 +375,8 @@ bool Lifter::lift_internal_call(gcall *call)
   internal_fn code = gimple_call_internal_fn(call);
   if (code == IFN_ADD_OVERFLOW || code == IFN_SUB_OVERFLOW || code == IFN_MUL_OVERFLOW)
     return lift_overflow(*this, call, code == IFN_ADD_OVERFLOW ? OP_ADD : code == IFN_SUB_OVERFLOW ? OP_SUB : OP_MUL);
+  if (code == IFN_VA_ARG)
+    return lift_va_arg(call);
   const char *name = internal_fn_name(code);
   for (const Handler &handler : internal_handlers)
     if (accepts(handler, name, call)) {

@@ -12,8 +12,6 @@ static const struct {
     {"setjmp_setup", "'__builtin_setjmp'", no_jumps},
     {"setjmp_receiver", "'__builtin_setjmp'", no_jumps},
     {"nonlocal_goto", "a nonlocal 'goto'", "return a status instead"},
-    {"va_start", "'va_start'", no_varargs},
-    {"c23_va_start", "'va_start'", no_varargs},
     {"next_arg", "'__builtin_next_arg'", no_varargs},
     {"va_arg_pack", "'__builtin_va_arg_pack'", no_varargs},
     {"va_arg_pack_len", "'__builtin_va_arg_pack_len'", no_varargs},
@@ -123,6 +121,45 @@ static bool agrees_with(const Instr *call, const Function *callee, tree result)
   return !call->results.count || result_of(call)->type == callee->result_types.items[0];
 }
 
+/* Redirects a call of a variadic function to its packed form, if it has one. */
+static void pack_call(Lifter &lifter, gcall *call, Instr *instr, const Function *callee)
+{
+  Function *packed = lifter.packed_form_of(callee);
+  if (!packed)
+    return;
+  Value *chain = gimple_call_chain(call) ? list_last(instr->operands) : nullptr;
+  unsigned extra = instr->operands.count - 1 - callee->parameter_types.count;
+  Value *block = lifter.pack_arguments(call, gimple_call_num_args(call) - extra);
+  if (!block)
+    return;
+  move_instr(lifter.builder.block, nullptr, instr);
+  instr->operands.items[0] = packed->symbol->address;
+  instr->operands.count -= extra;
+  if (chain)
+    list_last(instr->operands) = chain;
+  add_operand(lifter.module, instr, block);
+  instr->origin = nullptr;
+  instr->passing = nullptr;
+}
+
+static bool needs_other_target(tree callee)
+{
+  return DECL_FUNCTION_SPECIFIC_TARGET(callee) != DECL_FUNCTION_SPECIFIC_TARGET(cfun->decl) &&
+         !targetm.target_option.can_inline_p(cfun->decl, callee);
+}
+
+/* Whether the callee may use instructions that the caller may not. A pointer may turn out to hold any function. */
+static bool may_need_other_target(const Function *callee)
+{
+  if (callee)
+    return callee->can_lift && needs_other_target(tree_of(callee->symbol->origin));
+  cgraph_node *node;
+  FOR_EACH_DEFINED_FUNCTION(node)
+  if (node->address_taken && needs_other_target(node->ultimate_alias_target()->decl))
+    return true;
+  return false;
+}
+
 static void lift_plain_call(Lifter &lifter, gcall *call)
 {
   tree target = gimple_call_lhs(call), type = gimple_call_return_type(call);
@@ -140,17 +177,21 @@ static void lift_plain_call(Lifter &lifter, gcall *call)
   add_arguments(lifter, call, callee, operands);
 
   Instr *instr = operands.emit(lifter, OP_CALL, call);
-  if (!by_address && !VOID_TYPE_P(type)) {
-    lifter.check_modelled(type);
+  instr->is_pinned = may_need_other_target(callee);
+  if (!by_address && !VOID_TYPE_P(type))
     result = add_result(lifter.module, instr, scalar_of(type));
-    if (target)
-      lifter.assign(target, lifter.parts_from({result}));
-  } else if (by_address && target && !is_direct) {
-    lifter.assign(target, lifter.load_parts(result, type, Access()));
-  }
   if (callee && !agrees_with(instr, callee, type)) {
     instr->op = OP_OPAQUE;
     instr->text = arena_printf(&lifter.module->arena, "%s, called with the wrong type", callee->symbol->name);
+  } else if (callee) {
+    pack_call(lifter, call, instr, callee);
+  }
+
+  if (!by_address && !VOID_TYPE_P(type)) {
+    lifter.check_modelled(type);
+    lifter.assign(target, lifter.parts_from({result}));
+  } else if (by_address && target && !is_direct) {
+    lifter.assign(target, lifter.load_parts(result, type, Access()));
   }
 }
 
@@ -161,6 +202,8 @@ void Lifter::lift_call(gcall *call)
       lift_opaque(call, internal_fn_name(gimple_call_internal_fn(call)), gimple_call_flags(call) & ECF_CONST);
     return;
   }
+  if (lift_list_call(call))
+    return;
   tree decl = gimple_call_fndecl(call);
   Function *callee = decl ? function_for(decl) : nullptr;
   if (!callee || !callee->is_library || callee->can_lift || !lift_library_call(call, callee->symbol->name))

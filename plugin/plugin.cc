@@ -149,8 +149,13 @@ void parse_unit()
 void on_pragmas(void *, void *)
 {
   /* In preprocessed input the reader has already looked ahead, and would take those tokens for the definition. */
-  if (!cpp_get_options(parse_in)->preprocessed)
-    cpp_define_unused(parse_in, "__AUTODIFF__=1");
+  if (cpp_get_options(parse_in)->preprocessed)
+    return;
+  /* -g3 records each definition, in a table that does not exist yet. */
+  auto &on_definition = cpp_get_callbacks(parse_in)->define;
+  auto usual = std::exchange(on_definition, debug_info_level >= DINFO_LEVEL_VERBOSE ? nullptr : on_definition);
+  cpp_define_unused(parse_in, "__AUTODIFF__=1");
+  on_definition = usual;
 }
 
 plugin_info description = {AUTODIFF_VERSION,

@@ -6,8 +6,9 @@
 
 static struct Unit {
   Module *module;
-  Map symbols;   /* tree -> Symbol */
-  Map callbacks; /* a set of declarations */
+  Map symbols;      /* tree -> Symbol */
+  Map callbacks;    /* a set of declarations */
+  Map packed_forms; /* Function -> PackedForm */
   SymbolList undescribed;
   bool reads_errno, reads_signgam;
 } unit;
@@ -257,6 +258,11 @@ Function *function_for(tree fndecl)
   return symbol_for(fndecl)->function;
 }
 
+PackedForm *packed_form_entry(const Function *function)
+{
+  return (PackedForm *)map_entry(&unit.packed_forms, function, sizeof(PackedForm));
+}
+
 bool is_observable(const MathFunction *math)
 {
   return (unit.reads_errno && !(math->flags & (MATH_IS_CHEAP | MATH_IS_OPERATOR))) ||
@@ -268,7 +274,7 @@ void bridge_begin(Module *module)
   types_begin(module);
   unit = Unit();
   unit.module = module;
-  unit.symbols.arena = unit.callbacks.arena = &module->arena;
+  unit.symbols.arena = unit.callbacks.arena = unit.packed_forms.arena = &module->arena;
   find_callbacks();
   symtab_node *node;
   FOR_EACH_SYMBOL(node)

@@ -13,4 +13,12 @@ void collect_parameter_types(tree fndecl, vec<tree> &types);
 /* Whether the unit can tell that this math function ran, by reading errno or signgam. */
 bool is_observable(const MathFunction *math);
 
+/* What lift_variadic.cc has made of a variadic function. */
+struct PackedForm {
+  bool is_decided;
+  Function *function; /* or null */
+};
+
+PackedForm *packed_form_entry(const Function *function);
+
 #endif

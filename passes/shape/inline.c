@@ -1,6 +1,7 @@
 /* Inline calls within a budget. That gives the analyses their context, and lets the cut see a whole loop nest.
 
-   Needs:  nested form; callees that may be inlined are marked settled.
+   Needs:  nested form; callees that may be inlined are marked settled. A call is pinned if its callee may use
+           instructions that the caller may not.
    Leaves: on each copied instruction, the chain of calls that it came through. */
 #include "ir/clone.h"
 #include "shape/shape.h"
@@ -77,7 +78,7 @@ bool inline_calls(Function *function)
   bool changed = false;
   for_each_nested (instr, function->body) {
     const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-    if (!callee || !callee->is_settled || callee->obstacle || callee->has_no_derivative ||
+    if (!callee || !callee->is_settled || callee->obstacle || callee->has_no_derivative || instr->is_pinned ||
         callee->body->last->op != OP_RETURN || !call_matches(instr, callee))
       continue;
     const Summary *summary = summarize(&summaries, callee);
