@@ -50,6 +50,7 @@ endfunction()
 
 require_library(gmp libgmp-dev)
 require_library(mpfr libmpfr-dev)
+require_library(mpc libmpc-dev) # only for its header, which GCC's include
 
 # The passes, which know nothing of GCC
 
@@ -70,6 +71,7 @@ add_library(autodiff MODULE ${PLUGIN_SOURCES})
 target_compile_definitions(autodiff PRIVATE AUTODIFF_VERSION="${PROJECT_VERSION}")
 target_compile_options(autodiff PRIVATE -fno-rtti)
 target_include_directories(autodiff SYSTEM PRIVATE "${GCC_PLUGIN_DIR}/include")
+target_include_directories(autodiff SYSTEM PRIVATE "${MPC_INCLUDE_DIR}")
 target_link_libraries(autodiff PRIVATE passes)
 
 enable_testing()
