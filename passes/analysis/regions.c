@@ -88,8 +88,10 @@ static const Writes *foreign_writes(const Regions *regions, const Instr *instr)
   writes->always_returns = known && !(known->flags & (MAY_NOT_RETURN | SYNCHRONIZES | SWITCHES_CONTEXT));
   for_each (operand, instr->operands) {
     char use = operand_use(instr, operand_at);
-    if (operand->type == TY_PTR && (use == 'w' || use == 'o' || use == 'f'))
-      add_region(program->module, writes, region_of(regions, operand));
+    Region *region = use == 'w' || use == 'o' || use == 'f' ? region_of(regions, operand) : NULL;
+    add_region(program->module, writes, region);
+    if (region && known && (known->flags & FREES_LATER))
+      region->is_transient = true;
   }
   /* The C library may set errno, which is memory that unknown code gave us. */
   if (known && !(known->flags & ALLOCATES) && !argument_used_as(known, instr, 'f') &&
