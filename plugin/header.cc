@@ -138,8 +138,8 @@ string Speller::declare_pointer(tree type, const string &declarator)
 
 string Speller::declare(tree type, const string &declarator)
 {
-  if (!stands_alone && typedef_of(type))
-    return join(join(spell_qualifiers(type), IDENTIFIER_POINTER(TYPE_IDENTIFIER(type))), declarator);
+  if (tree name = stands_alone ? NULL_TREE : typedef_of(type))
+    return join(join(spell_qualifiers(type), IDENTIFIER_POINTER(DECL_NAME(name))), declarator);
   switch (TREE_CODE(type)) {
   case POINTER_TYPE:
     return declare_pointer(type, declarator);

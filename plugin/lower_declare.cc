@@ -169,7 +169,7 @@ void enter_ssa(tree decl)
 
 static tree find_builtin(tree name)
 {
-  tree prefixed = get_identifier(ACONCAT(("__builtin_", IDENTIFIER_POINTER(name), nullptr)));
+  tree prefixed = get_identifier((std::string("__builtin_") + IDENTIFIER_POINTER(name)).c_str());
   for (int code = BUILT_IN_NONE + 1; code < END_BUILTINS; code++) {
     tree decl = builtin_decl_explicit((built_in_function)code);
     if (decl && (DECL_NAME(decl) == name || DECL_NAME(decl) == prefixed))

@@ -25,6 +25,7 @@ const char *plugin_name;
 
 size_t index_of(const Words &words, const char *word)
 {
+  gcc_assert(word);
   return std::find(words.begin(), words.end(), std::string(word)) - words.begin();
 }
 

@@ -94,8 +94,10 @@ static bool find_exit(Instr *loop, Exit *exit)
   if (yield->op != OP_YIELD)
     return false;
   Instr *test = operand_of(yield, 0)->definition;
-  *exit = (Exit){.loop = loop, .stay = !test || test->op != OP_NOT};
-  test = exit->comparison = exit->stay ? test : operand_of(test, 0)->definition;
+  bool is_negated = test && test->op == OP_NOT;
+  if (is_negated)
+    test = operand_of(test, 0)->definition;
+  *exit = (Exit){.loop = loop, .comparison = test, .stay = !is_negated};
   if (!test || test->parent != loop->blocks[0] || !has_property(test, IS_COMPARISON))
     return false;
   Type type = operand_of(test, 0)->type;

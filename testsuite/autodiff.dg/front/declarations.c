@@ -22,7 +22,9 @@ __attribute__((differentiable)) double square(double x)
 }
 static double square_tangent(double x, double dx, double *dresult);
 
-struct pair { double first, second; };
+struct pair {
+  double first, second;
+};
 __attribute__((differentiable)) static double unused(const struct pair *pair, const double *const *rows)
 {
   return pair->first * rows[0][0];

@@ -1,13 +1,18 @@
 /* The header needs nothing before it. */
 /* { dg-additional-options "-fplugin-arg-libautodiff-header=model-derivatives.h" } */
 
-typedef struct model { double weight; } Model;
+typedef struct model {
+  double weight;
+} Model;
 typedef unsigned Count;
 enum kind { LINEAR };
 
 __attribute__((differentiable)) double loss(const Model *model, Count n, const double a[n][n], enum kind class);
 __attribute__((differentiable)) float *pick(float *p, _Bool (*test)(int, ...));
-__attribute__((differentiable)) static double local(double x) { return x; }
+__attribute__((differentiable)) static double local(double x)
+{
+  return x;
+}
 
 /* { dg-final { scan-file model-derivatives.h {#ifndef AUTODIFF_MODEL_DERIVATIVES_H} } } */
 /* { dg-final { scan-file model-derivatives.h {extern "C"} } } */

@@ -2,7 +2,12 @@
 /* { dg-do run } */
 /* { dg-additional-options "-std=gnu89" } */
 
-__attribute__((differentiable("x"))) double scale(x, n) double x; int n; { return x * n; }
+__attribute__((differentiable("x"))) double scale(x, n)
+double x;
+int n;
+{
+  return x * n;
+}
 
 int main(void)
 {

@@ -2,7 +2,10 @@
 /* { dg-additional-options "-save-temps" } */
 
 #ifdef __AUTODIFF__
-__attribute__((differentiable)) double square(double x) { return x * x; }
+__attribute__((differentiable)) double square(double x)
+{
+  return x * x;
+}
 #endif
 
 /* { dg-final { scan-assembler "square_adjoint:" } } */

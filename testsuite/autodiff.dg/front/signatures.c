@@ -9,10 +9,21 @@
 
 typedef double Lanes __attribute__((vector_size(16)));
 typedef const double *Row;
-typedef struct { double x, y; } Point;
-typedef struct { int count; double *items; } List;
-struct node { struct node *next; float weight; };
-struct counter { struct counter *next; int count; };
+typedef struct {
+  double x, y;
+} Point;
+typedef struct {
+  int count;
+  double *items;
+} List;
+struct node {
+  struct node *next;
+  float weight;
+};
+struct counter {
+  struct counter *next;
+  int count;
+};
 struct opaque;
 enum { SECOND = 2 };
 
