@@ -77,7 +77,7 @@ def complex_numbers(scope: Scope) -> Statement | None:
     def body(inner: Scope) -> Block:
         other = f"COMPLEX({operand(inner)}, {operand(inner)})"
         turn = f"COMPLEX(1.5 + SQUARE({operand(inner)}), {operand(inner)})"
-        update = scope.pick((f"0.5 * {name} * {other} + 0.25", f"~{name} / {turn} + {other}", f"0.5 * {name} - {other}"))
+        update = scope.pick((f"0.5 * {name} * {other} + 0.25", f"~{name} / {turn} + {other}", f"{name} / 2 - {other}"))
         return [Statement(f"{name} = {update};"), *inner.with_scalars(f"(__imag__ {name})").block(0, 1)]
 
     start = f"complex_real {name} = COMPLEX({operand(scope)}, {operand(scope)});"

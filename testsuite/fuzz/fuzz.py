@@ -12,7 +12,15 @@ from reduce import reduce
 from runner import Runner, Verdict, source
 
 PROGRAMS_PER_FILE = 10
-FILES_PER_NATIVE_RUN = 4
+
+# Every file is built with the first flags, and the files take turns at the others.
+USUAL_FLAGS = ("-O0", "-O2")
+OCCASIONAL_FLAGS = (
+    "-O3 -march=native",
+    "-O0 -DSECOND_ORDER",
+    "-O1 -fsanitize=address",
+    "-Os -g -fwrapv -fno-strict-aliasing",
+)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -20,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--plugin", type=Path, required=True, help="libautodiff.so")
     parser.add_argument("--gcc", default="gcc", help="the compiler that it was built for")
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
-    parser.add_argument("--count", type=int, default=2000, help="of programs")
+    parser.add_argument("--count", type=int, default=1000, help="of programs")
     parser.add_argument("--flags", action="append", help="compile with these, as in --flags=-O1; may repeat")
     parser.add_argument("--summary", type=Path, help="write a PASS or FAIL line for each check to this file")
     parser.add_argument("--show", action="store_true", help="print the program of --seed")
@@ -29,8 +37,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def default_flags(seed: int) -> list[str]:
-    is_native = seed // PROGRAMS_PER_FILE % FILES_PER_NATIVE_RUN == 0
-    return ["-O0", "-O2", *["-O3 -march=native"] * is_native]
+    return [*USUAL_FLAGS, OCCASIONAL_FLAGS[seed // PROGRAMS_PER_FILE % len(OCCASIONAL_FLAGS)]]
 
 
 def describe(verdict: Verdict) -> str:
@@ -50,7 +57,7 @@ def run_batch(runner: Runner, seeds: range, flags: list[str] | None) -> list[Ver
 
 def run_reduction(runner: Runner, seed: int, flags: list[str] | None) -> int:
     program = generate(seed)
-    for verdict in runner.check([program], flags or default_flags(0)):
+    for verdict in runner.check([program], flags or [*USUAL_FLAGS, *OCCASIONAL_FLAGS]):
         if verdict.status != "passed":
             print(f"/* {describe(reduce(runner, program, verdict))} */\n{source([program])}", end="")
             return 0

@@ -4,7 +4,7 @@
    All that a call reads or writes lies in one vector, so a function is a map from that vector to itself, however its
    parameters overlap. The tangent is compared with a central difference along a random direction, element by element.
    The adjoint of random weights must have the same product with that direction as the weights have with the
-   difference. */
+   difference. Second derivatives are compared in the same ways with a mixed difference along two directions. */
 #include "harness.h"
 
 #include <fenv.h>
