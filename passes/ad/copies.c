@@ -106,7 +106,9 @@ static bool emit_array_range(Cursor cursor, const Shape *element, int64_t start,
     int part = cursor.descending ? 2 - step : step;
     if (part == 0 && start < first)
       fits &= emit_range(at_offset(cursor, head), element, start - head, size);
-    if (part == 1 && first < tail)
+    if (part == 1 && tail - first == size)
+      fits &= emit_range(at_offset(cursor, first), element, 0, size);
+    else if (part == 1 && first < tail)
       fits &= emit_elements(within_array(at_offset(cursor, first), tail - first), element,
                             build_i64(&cursor.builder, (tail - first) / size));
     if (part == 2 && tail < end)

@@ -156,13 +156,16 @@ static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const 
 /* Memory that an adjoint would give up outside all loops is kept to the end, so that the reverse sweep can read it. */
 static bool postpone_release(Linearizer *linearizer, const Instr *instr)
 {
-  if (!linearizer->derivation->is_adjoint || !linearizer->is_primal || enclosing_loop(instr->parent))
-    return false;
   const KnownFunction *known = known_callee(instr);
-  if (!known || strcmp(known->name, "free") != 0)
+  /* What an inner adjoint keeps to its own end, it would free with no write to show for it. */
+  bool is_deferred = known && routine_of(direct_callee(instr)) == RT_DEFER_FREE;
+  if (!linearizer->derivation->is_adjoint ||
+      (!is_deferred && (!linearizer->is_primal || enclosing_loop(instr->parent))))
+    return false;
+  if (!is_deferred && (!known || strcmp(known->name, "free") != 0))
     return instr->op == OP_STACK_RESTORE;
   call_runtime(&linearizer->builder, RT_DEFER_FREE, linearizer->context,
-               primal_of_value(linearizer, operand_of(instr, 1)));
+               primal_of_value(linearizer, argument_used_as(known, instr, 'f')));
   return true;
 }
 

@@ -126,6 +126,8 @@ static void add_cells_of(Cells *cells, const Instr *instr)
 {
   if (instr->op == OP_OFFSET || instr->op == OP_FOR)
     mark_counters(cells, operand_of(instr, instr->op == OP_OFFSET), 6);
+  if (instr->op == OP_COPY || instr->op == OP_FILL)
+    mark_counters(cells, operand_of(instr, 2), 6);
   if (instr->op == OP_LOAD || instr->op == OP_STORE) {
     add_cells(cells, instr, 0, access_type(instr), access_size(instr));
     describe_access(cells, instr);
@@ -142,6 +144,8 @@ static void add_cells_of(Cells *cells, const Instr *instr)
     for_each (operand, instr->operands) {
       const Shape *shape = instr->passing ? instr->passing[operand_at].shape : NULL;
       char use = operand_use(instr, operand_at);
+      if (use == 'n')
+        mark_counters(cells, operand, 6);
       if (operand->type == TY_PTR && (use == 'r' || use == 'w'))
         add_cells(cells, instr, operand_at, TY_COUNT, shape ? shape->size : UNKNOWN_SIZE);
     }

@@ -20,6 +20,18 @@ static bool get_small(const Value *value, int64_t *number)
   return const_get_int(value, number) && *number > -LARGEST_OFFSET && *number < LARGEST_OFFSET;
 }
 
+static int64_t multiple_within(const Value *value, unsigned depth);
+
+static int64_t multiple_in_arms(const Value *value, unsigned depth)
+{
+  int64_t multiple = 0;
+  for_each (result, value->definition->results)
+    for_each_owned_block (arm, value->definition)
+      if (result == value && arm->last->op == OP_YIELD)
+        multiple = common_divisor(multiple, multiple_within(resolve(operand_of(arm->last, result_at)), depth));
+  return multiple;
+}
+
 static int64_t multiple_within(const Value *value, unsigned depth)
 {
   const Instr *instr = value->definition;
@@ -34,8 +46,17 @@ static int64_t multiple_within(const Value *value, unsigned depth)
     return multiple_within(operand_of(instr, 0), depth - 1);
   case OP_ADD:
   case OP_SUB:
+  case OP_MIN:
+  case OP_MAX:
     return common_divisor(multiple_within(operand_of(instr, 0), depth - 1),
                           multiple_within(operand_of(instr, 1), depth - 1));
+  case OP_SELECT:
+    return common_divisor(multiple_within(operand_of(instr, 1), depth - 1),
+                          multiple_within(operand_of(instr, 2), depth - 1));
+  case OP_IF:
+    return multiple_in_arms(value, depth - 1);
+  case OP_AND:
+    return get_small(operand_of(instr, 1), &number) && number ? number & -number : 1;
   case OP_MUL:
     return __builtin_mul_overflow(multiple_within(operand_of(instr, 0), depth - 1),
                                   multiple_within(operand_of(instr, 1), depth - 1), &number) ||

@@ -454,7 +454,8 @@ bool has_known_callees(const PointsTo *points_to, const Instr *call)
   TargetList targets = targets_of(points_to, operand_of(call, 0));
   for_each (target, targets) {
     const Object *holder = target.object->parent;
-    if (!target.object->symbol && !(holder && holder->symbol && is_closed(points_to->program, holder->symbol)))
+    if (!target.object->symbol && !is_ours(target.object) &&
+        !(holder && holder->symbol && is_closed(points_to->program, holder->symbol)))
       return false;
   }
   return true;
@@ -477,14 +478,39 @@ static void visit_call(PointsTo *points_to, const Instr *call)
       flow(points_to, result, operand_of(body->last, result_at));
 }
 
+/* The array that ends a struct has no `member`, since a heap block may extend it. Its start still bounds it. */
+static const Shape *struct_ended_by(Value *pointer)
+{
+  Address address = split_address(pointer);
+  const Shape *record = address.base->symbol ? address.base->symbol->shape : address.base->pointee;
+  if (!pointer->pointee || pointer->pointee->kind != SHAPE_ARRAY || !record || record->kind != SHAPE_RECORD ||
+      record->is_union || !record->fields.count)
+    return NULL;
+  Field last = list_last(record->fields);
+  return last.shape == pointer->pointee && last.offset == address.offset ? record : NULL;
+}
+
+/* The size of the array field that the instruction's result addresses; zero if it is not known to be one. */
+static int64_t window_size(const Instr *instr, int64_t stride)
+{
+  if (instr->op == OP_MEMBER)
+    return instr->size;
+  const Shape *record = struct_ended_by(result_of(instr)), *array = result_of(instr)->pointee;
+  if (!record || !stride)
+    return record ? ENDLESS : 0;
+  return array->size > array->element->size && record->size > 0 && stride % record->size == 0 ? array->size : 0;
+}
+
 static void visit_address_arithmetic(PointsTo *points_to, const Instr *instr)
 {
   TargetList bases = targets_of(points_to, operand_of(instr, 0));
   for_each (target, bases) {
     if (instr->op == OP_OFFSET)
       target.place = place_after_offset(target.place, operand_of(instr, 1));
-    else if (target.place.run.stride == 0 || target.place.run.stride > instr->size)
-      target.place.window = (Run){target.place.run.offset, target.place.run.stride, instr->size};
+    Run run = target.place.run;
+    int64_t size = window_size(instr, run.stride);
+    if (size && (run.stride == 0 || run.stride > size))
+      target.place.window = (Run){run.offset, run.stride, size};
     add_target(points_to, set_of(points_to, result_of(instr)), target);
   }
 }
