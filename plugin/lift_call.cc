@@ -115,7 +115,9 @@ static bool agrees_with(const Instr *call, const Function *callee, tree result)
       is_passed_by_address(result) != is_passed_by_address(declared) ||
       call->results.count != callee->result_types.count)
     return false;
-  for (unsigned i = 0; i < expected; i++)
+  /* A static chain follows the variable arguments. */
+  bool has_chain = callee->is_variadic && DECL_STATIC_CHAIN(tree_of(callee->symbol->origin));
+  for (unsigned i = 0; i < expected - has_chain; i++)
     if (operand_of(call, i + 1)->type != callee->parameter_types.items[i])
       return false;
   return !call->results.count || result_of(call)->type == callee->result_types.items[0];

@@ -1,6 +1,6 @@
 /* Lift variable arguments as plain memory, for the System V x86-64 ABI. Elsewhere `va_start` stays an obstacle.
 
-   A variadic function that reads its arguments has a packed form, which takes them in a block behind one more
+   A variadic function has a packed form, which takes them in a block behind one more
    parameter. Its `va_start` makes a list whose registers are used up, so that the block serves as the stack. That is a
    true `va_list`, which unchanged code can read, and `va_arg` is lifted in full, so it can read any other. */
 #include "lift.h"
@@ -160,7 +160,6 @@ bool calls_va_arg(cgraph_node *node)
   return false;
 }
 
-/* A function that only hands its list to the C library is better left as it is. */
 bool may_read_arguments(tree decl)
 {
   hash_set<cgraph_node *> seen;
@@ -177,6 +176,21 @@ bool may_read_arguments(tree decl)
         pending.safe_push(call->callee);
   }
   return false;
+}
+
+bool starts_list(tree decl)
+{
+  for (cgraph_edge *call = cgraph_node::get(decl)->callees; call; call = call->next_callee)
+    if (fndecl_built_in_p(call->callee->decl, BUILT_IN_VA_START))
+      return true;
+  return false;
+}
+
+/* Such a function is better left as it is: the passes know a wrapper of `vfprintf` when they see one. */
+bool looks_like_logger(tree decl)
+{
+  tree result = TREE_TYPE(TREE_TYPE(decl));
+  return (VOID_TYPE_P(result) || INTEGRAL_TYPE_P(result)) && starts_list(decl) && !may_read_arguments(decl);
 }
 
 Function *new_packed_form(const Function *original)
@@ -198,7 +212,7 @@ Function *find_packed_form(const Function *original)
 {
   tree decl = tree_of(original->symbol->origin);
   if (!list_record() || lookup_attribute("ms_abi", TYPE_ATTRIBUTES(TREE_TYPE(decl))) || !original->can_lift ||
-      original->has_no_derivative || original->never_returns || !may_read_arguments(decl))
+      original->has_no_derivative || original->never_returns || looks_like_logger(decl))
     return nullptr;
   Function *packed = new_packed_form(original), trial = *packed;
   push_cfun(DECL_STRUCT_FUNCTION(decl));
@@ -239,10 +253,13 @@ Value *Lifter::pack_arguments(gcall *call, unsigned first)
   for (unsigned i = 0; i < offsets.length(); i++) {
     tree argument = gimple_call_arg(call, first + i), type = TREE_TYPE(argument);
     Value *place = build_offset_by(&builder, block, offsets[i]);
-    if (is_passed_by_address(type))
+    if (is_passed_by_address(type)) {
       copy_object(place, address_of(argument), type);
-    else
-      build_store(&builder, place, convert(stored_type(type), value_of(argument)))->access.is_exact = true;
+      continue;
+    }
+    /* Programs end a list of pointers with an integer zero. */
+    Instr *store = build_store(&builder, place, convert(stored_type(type), value_of(argument)));
+    store->access.is_exact = POINTER_TYPE_P(type) || !integer_zerop(argument);
   }
   return block;
 }

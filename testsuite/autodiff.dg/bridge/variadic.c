@@ -101,6 +101,11 @@ static double product(const double *first, ...)
   return total;
 }
 
+static double square_first(double first, ...)
+{
+  return first * first;
+}
+
 static double descend(int depth, ...)
 {
   va_list list;
@@ -113,7 +118,18 @@ static double descend(int depth, ...)
 __attribute__((differentiable)) double others(const double *x)
 {
   double local = x[0] * x[1];
-  return product(x, &local, x + 3, NULL) + descend(4, x[2], x[3]);
+  double scaled(int count, ...)
+  {
+    va_list list;
+    va_start(list, count);
+    double value = count * local * va_arg(list, double);
+    va_end(list);
+    return value;
+  }
+  double total = product(x, &local, x + 3, NULL) + descend(4, x[2], x[3]) + scaled(2, x[3]);
+  for (int i = 0; i < 9; i++)
+    total += product(x + i % 4, &local, 0L) * square_first(x[1], i, x[2]);
+  return total;
 }
 
 int main(void)
