@@ -31,7 +31,7 @@ HEADS = (
 def bounds(scope: Scope, index: Index) -> tuple[str, str]:
     size = scope.unit.size
     low, high = str(index.below), scope.pick(("n", "n", "n", str(size), str(size), str(scope.between(0, size))))
-    if scope.indices and scope.chance(0.3):
+    if scope.indices and scope.chance(0.1 + scope.unit.irregularity):
         outer = f"(int){scope.pick(scope.indices).name}{scope.pick(('', ' + 1'))}"
         low, high = (low, outer) if scope.chance(0.5) else (f"{outer} + {low}", high)
     return low, f"{high} - {index.above}" if index.above else high
@@ -157,6 +157,24 @@ def nest(scope: Scope) -> Statement | None:
         return inner.block(0, 1)[: scope.between(0, 1)] + ([kernel] if kernel else assignments(inner))
 
     return sweep(scope, row)
+
+
+def dense_nest(scope: Scope, levels: int = 3) -> Statement | None:
+    """Products of elements and nothing else, which is where arrays are copied to the tape and iterations reordered."""
+    if not scope.can_repeat(scope.unit.size):
+        return None
+
+    def product(inner: Scope) -> Statement:
+        first, second = element(inner, scope.pick(scope.arrays)), element(inner, scope.writable())
+        update = scope.pick((f"+= {first} * {second} / {scope.unit.size}", f"= 0.5 * {first} * {second} + 0.25"))
+        return Statement(f"{place(inner)} {update};")
+
+    def body(inner: Scope) -> Block:
+        deeper = dense_nest(inner, levels - 1) if levels > 1 and scope.chance(0.75) else None
+        statements = [deeper or product(inner), *(product(inner) for _ in range(scope.pick((0, 0, 1))))]
+        return statements[:: scope.pick((1, -1))]
+
+    return sweep(scope, body, scope.pick((0, 0, 1, 2)))
 
 
 def minimum(scope: Scope) -> Statement | None:

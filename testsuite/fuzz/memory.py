@@ -107,6 +107,12 @@ def block_operation(scope: Scope) -> Statement:
     return Statement(f"memmove({target} + {scope.between(0, 2)}, {source} + {scope.between(0, 2)}, {count});")
 
 
+def sort(scope: Scope) -> Statement | None:
+    if not scope.can_repeat(scope.unit.size * 4):
+        return None
+    return Statement(f"qsort({scope.writable().name}, {scope.pick(('n', 'm', '5'))}, sizeof(real), compare_reals);")
+
+
 def structs(scope: Scope) -> Statement:
     first, second = scope.fresh("s"), scope.fresh("s")
     declarations = (

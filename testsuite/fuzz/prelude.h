@@ -93,6 +93,12 @@ static inline real SQUARE(real x)
   return x * x;
 }
 
+static inline int compare_reals(const void *left, const void *right)
+{
+  real x = *(const real *)left, y = *(const real *)right;
+  return DECIDE((x > y) - (x < y));
+}
+
 #define COMPLEX(x, y) __builtin_complex((real)(x), (real)(y))
 
 struct pair {
