@@ -328,10 +328,41 @@ static Layouts likely_layouts(const PointsTo *points_to, const Instr *copy)
   return layouts;
 }
 
+/* The bytes from an array field to the end of the fields after it that have the same scalar type. */
+static int64_t size_of_like_fields(const Instr *member)
+{
+  Address address = split_address(operand_of(member, 0));
+  const Shape *record = address.base->symbol ? address.base->symbol->shape : address.base->pointee;
+  int64_t size = member->size;
+  if (record)
+    for_each (field, record->fields)
+      if (field.offset == address.offset + size && field.shape->size > 0 &&
+          contents_of(field.shape).types == contents_of(result_of(member)->pointee).types)
+        size += field.shape->size;
+  return size;
+}
+
+/* A size that is not constant may run from one array field into the next, which the analyses must then know. */
+static void widen_field(Module *module, Instr *copy, unsigned side)
+{
+  const Instr *member = defined_by(operand_of(copy, side), OP_MEMBER);
+  const Shape *array = member ? result_of(member)->pointee : NULL;
+  if (!array || !array->holds_float || access_size(copy) != UNKNOWN_SIZE)
+    return;
+  Builder builder = builder_before(module, copy);
+  Value *wider = copy->operands.items[side] = build_unary(&builder, OP_MEMBER, operand_of(member, 0));
+  wider->definition->size = size_of_like_fields(member);
+  build_op(&builder, OP_STOP_IF,
+           build_binary(&builder, OP_LT, build_i64(&builder, wider->definition->size), operand_of(copy, 2)),
+           new_string(module, "in a derivative, memcpy or memset runs from an array of floats into other fields"));
+}
+
 /* One block may be carved into a table of rows and their floats, so a layout with floats goes first. */
 static bool spell_out(const PointsTo *points_to, Instr *copy)
 {
   Layouts layouts = likely_layouts(points_to, copy);
+  for (unsigned side = 0; side <= (copy->op == OP_COPY); side++)
+    widen_field(points_to->program->module, copy, side);
   for (unsigned pass = 0; pass < 2; pass++)
     for (unsigned i = 0; i < layouts.count; i++)
       if (layouts.items[i].shape->holds_float == (pass == 0) &&

@@ -181,11 +181,17 @@ static void add_earlier_pointers(PointsTo *points_to, TargetList *list, const Ob
         add_target(points_to, list, (Target){target.object, target.place, reader});
 }
 
-static bool starts_at_variable(const Symbol *symbol, Place place)
+/* Whether a static pointer is seen to lead to variables, so that it is unlikely to lead to the heap on entry. */
+static bool leads_to_variables(const Object *object, Place place)
 {
-  for_each (pointer, symbol->pointers)
+  for_each (pointer, object->symbol->pointers)
     if (!pointer.target->is_constant && places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
       return true;
+  for_each (cell, object->pointers)
+    for_each (target, cell->targets)
+      if ((target.object->kind == OBJECT_STACK || (target.object->symbol && !target.object->symbol->is_constant)) &&
+          places_overlap(cell->place, place))
+        return true;
   return false;
 }
 
@@ -203,11 +209,15 @@ static void add_entry_value(PointsTo *points_to, TargetList *list, Object *objec
   }
   if (object->symbol && object->symbol->is_constant && object->symbol->is_defined)
     return;
+  bool is_improbable = object->is_improbable || (object->symbol && leads_to_variables(object, place));
   for_each (cell, object->pointers)
-    if (cell->has_entry_value && places_overlap(cell->place, place))
+    if (cell->has_entry_value && places_overlap(cell->place, place)) {
+      for_each (target, cell->targets)
+        target.object->is_improbable |= is_improbable && target.object->parent == object;
       return;
+    }
   Object *child = child_of(points_to, object, reader->op == OP_LOAD ? result_of(reader)->pointee : NULL);
-  child->is_improbable |= object->is_improbable || (object->symbol && starts_at_variable(object->symbol, place));
+  child->is_improbable |= is_improbable;
   /* The caller need not fill in a shadow pointer that is declared to reach no floats. */
   Contents declared =
       object->kind == OBJECT_LISTED && object->shape ? contents_at(object->shape, place) : (Contents){0};

@@ -43,7 +43,7 @@ struct Object {
   LIST_OF(PointerCell *) pointers;
   unsigned accessed_types;       /* a bit for each Type */
   bool is_private;               /* see Parameter */
-  bool is_improbable;            /* unlisted memory behind a static pointer that starts out at another static */
+  bool is_improbable;            /* unlisted memory behind a static pointer that is seen to lead to variables */
   bool is_readable, is_writable; /* by unknown code */
   bool is_published;             /* its address is stored in memory that we do not own */
   bool is_output;                /* ours, but the caller gets it through a listed parameter or the result */

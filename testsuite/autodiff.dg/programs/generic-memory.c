@@ -98,6 +98,20 @@ __attribute__((differentiable)) double trailing_array(const double *x)
   return second.values[second.order[0]] * second.weights[n - 1];
 }
 
+struct body {
+  double position[3], velocity[3], mass;
+};
+
+__attribute__((differentiable)) double across_fields(const double *x)
+{
+  int n = x[0] > 0 ? 6 : 3;
+  struct body body = {{x[0], x[1], x[2]}, {x[3], x[0] * x[1], x[2]}, x[0]};
+  double state[6] = {0};
+  memcpy(state, body.position, n * sizeof(double));
+  memset(body.position, 0, n * sizeof(double));
+  return state[4] * body.mass + body.velocity[1];
+}
+
 int main(void)
 {
   double x[] = {1.5, -0.7, 2.1, 0.4};
@@ -105,5 +119,6 @@ int main(void)
   CHECK_GRADIENT(mean, x);
   CHECK_GRADIENT(rows_in_one_block, x);
   CHECK_GRADIENT(trailing_array, x);
+  CHECK_GRADIENT(across_fields, x);
   return 0;
 }

@@ -45,11 +45,24 @@ __attribute__((differentiable)) double allocated_here(const double *x)
   return product;
 }
 
+static double cells[30][4], *rows[30];
+
+__attribute__((differentiable)) double set_up_once(const double *x)
+{
+  if (!rows[0])
+    for (int i = 0; i < 30; i++)
+      rows[i] = cells[i];
+  for (int i = 0; i < 120; i++)
+    rows[i / 4][i % 4] = x[i % 3] * x[i % 4];
+  return rows[1][1] * cells[2][3];
+}
+
 int main(void)
 {
   double x[] = {1.5, -0.7, 2.1, 0.4};
   CHECK_GRADIENT(exchanged, x);
   CHECK_GRADIENT(from_either_end, x);
   CHECK_GRADIENT(allocated_here, x);
+  CHECK_GRADIENT(set_up_once, x);
   return 0;
 }
