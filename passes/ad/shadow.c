@@ -6,6 +6,8 @@
 #include "analysis/address.h"
 #include "ir/clone.h"
 
+enum { MOST_TRACED = 32 };
+
 static Value *null_pointer(const Linearizer *linearizer)
 {
   return const_int(linearizer->builder.module, TY_PTR, 0);
@@ -144,13 +146,33 @@ static Builder when_absent(Linearizer *linearizer, const Instr *access, Shadow a
   return builder_in(builder, build_if(&absent, primal_of_value(linearizer, *guard_of(access)))->blocks[0]);
 }
 
+/* An adjoint has no tangent to test, but a value that is computed from constant memory alone has none to lose. */
+static Value *may_have_derivative(Linearizer *linearizer, Builder *builder, const Value *value, unsigned *budget)
+{
+  const Instr *instr = value->definition;
+  if (!tangent_of(linearizer, value))
+    return const_bool(builder->module, false);
+  if (!instr || !*budget)
+    return const_bool(builder->module, true);
+  --*budget;
+  if (instr->op == OP_LOAD && !may_point_to(linearizer->activity->points_to, operand_of(instr, 0), OBJECT_STATIC))
+    return shadow_of(linearizer, operand_of(instr, 0)).is_present;
+  Value *any = const_bool(builder->module, !has_property(instr, IS_PURE));
+  if (has_property(instr, IS_PURE))
+    for_each (operand, instr->operands)
+      any = build_binary(builder, OP_OR, any, may_have_derivative(linearizer, builder, operand, budget));
+  return any;
+}
+
 static void note_if_lost(Linearizer *linearizer, const Instr *store, Shadow at, Value *carried)
 {
   Builder absent = when_absent(linearizer, store, at);
   if (!absent.block)
     return;
-  if (!carried->is_linear)
-    absent = builder_in(&absent, build_if(&absent, build_convert(&absent, TY_BOOL, carried))->blocks[0]);
+  unsigned budget = MOST_TRACED;
+  Value *is_lost = carried->is_linear ? may_have_derivative(linearizer, &absent, operand_of(store, 1), &budget)
+                                      : build_convert(&absent, TY_BOOL, carried);
+  absent = builder_in(&absent, build_if(&absent, is_lost)->blocks[0]);
   unsigned object = targets_of(linearizer->activity->points_to, operand_of(store, 0)).items[0].object->id;
   call_runtime(&absent, RT_NOTE_LOST, linearizer->context, build_i64(&absent, object % LOST_RANGES),
                primal_of_value(linearizer, operand_of(store, 0)), build_i64(&absent, access_size(store)));
