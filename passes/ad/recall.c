@@ -10,7 +10,7 @@
 #include "ad/mincut.h"
 #include "ad/sweep.h"
 
-enum { ITERATIONS_PER_LOOP = 8, DEEPEST_COUNTED = 10, COST_OF_KEEPING = 8, COST_PER_BYTE = 3 };
+enum { ITERATIONS_PER_LOOP = 8, DEEPEST_COUNTED = 10, COST_OF_KEEPING = 8, COST_PER_BYTE = 3, LONGEST_CHAIN = 24 };
 
 /* Null if it can be recomputed. */
 static const char *why_not_recomputed(const Sweep *sweep, const Value *value)
@@ -28,7 +28,7 @@ static const char *why_not_recomputed(const Sweep *sweep, const Value *value)
     return instr->op == OP_CALL ? "it comes out of a call" : "it cannot be made again";
   if (is_float(operand_of(instr, 0)->type) && !is_float(value->type))
     return "a decision on floating-point values is never made twice";
-  return NULL;
+  return map_number(&sweep->chain_lengths, value) == LONGEST_CHAIN ? "it ends a long chain of arithmetic" : NULL;
 }
 
 const char *reason_for_keeping(const Sweep *sweep, const Value *value)
@@ -91,8 +91,25 @@ static void add_costs(Problem *problem, const Value *value)
       require(problem, operand, recomputed);
 }
 
+/* A recomputed chain is all live at once, since it is used last link first. So a long one is cut into lengths. */
+static void measure_chains(Sweep *sweep)
+{
+  sweep->chain_lengths = (Map){.arena = sweep->arena};
+  for_each_nested (instr, sweep->forward->body) {
+    if (!has_property(instr, IS_PURE) || instr->op == OP_MATH || !is_float(result_of(instr)->type))
+      continue;
+    unsigned longest = 0;
+    for_each (operand, instr->operands) {
+      unsigned length = map_number(&sweep->chain_lengths, operand) % LONGEST_CHAIN;
+      longest = length > longest ? length : longest;
+    }
+    map_put_number(&sweep->chain_lengths, result_of(instr), longest + 1);
+  }
+}
+
 void choose_kept(Sweep *sweep)
 {
+  measure_chains(sweep);
   Problem problem = {sweep, new_network(sweep->arena), {.arena = sweep->arena}, {0}};
   ValueList needed = {0};
   for_each_nested (instr, sweep->reverse->body)

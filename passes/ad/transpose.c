@@ -92,14 +92,17 @@ static void transpose_access(Transposer *transposer, const Instr *access)
         ->access = access->access;
     return;
   }
+  /* One branch serves the load and the store. */
   const Value *moved = access->op == OP_LOAD ? result_of(access) : operand_of(access, 1);
-  Instr *load = build_op(builder, OP_LOAD, address, *guard_of(access));
-  Value *old = add_result(builder->module, load, moved->type), *left = const_int(builder->module, moved->type, 0);
-  if (access->op == OP_LOAD)
-    left = build_binary(builder, OP_ADD, old, adjoint_of(transposer, moved));
-  else
-    accumulate(transposer, moved, OP_ADD, old);
-  load->access = build_op(builder, OP_STORE, address, left, *guard_of(access))->access = access->access;
+  Value *added = access->op == OP_LOAD ? adjoint_of(transposer, moved) : NULL;
+  Value *zero = const_int(builder->module, moved->type, 0);
+  Instr *branch = build_if(builder, *guard_of(access));
+  Builder arm = builder_in(builder, branch->blocks[0]);
+  Value *old = build_load(&arm, moved->type, address);
+  Instr *store = build_store(&arm, address, added ? build_binary(&arm, OP_ADD, old, added) : zero);
+  old->definition->access = store->access = access->access;
+  if (!added)
+    accumulate(transposer, moved, OP_ADD, add_if_result(builder->module, branch, old, zero));
 }
 
 static void transpose_call(Transposer *transposer, Instr *call, const Sweep *callee)

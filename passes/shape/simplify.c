@@ -7,12 +7,14 @@
 #include "shape/algebra.h"
 #include "shape/shape.h"
 
-enum { MOST_ROUNDS = 4 };
+/* Sharing an address between far parts of a long function costs GCC's allocator far more than computing it again. */
+enum { MOST_ROUNDS = 4, FARTHEST_SHARED_ADDRESS = 1000 };
 
 typedef struct Available {
   struct Available *next;
   const Instr *instr; /* it may have been removed, and its results replaced */
   const Block *scope;
+  unsigned position;
 } Available;
 
 struct Simplifier {
@@ -22,6 +24,7 @@ struct Simplifier {
   Map open;       /* the blocks that the walk is in */
   Map conditions; /* the value that each enclosing `if` gives its condition */
   bool changed;
+  unsigned position;
 };
 
 static const void *hash_of(const Instr *instr)
@@ -51,10 +54,12 @@ static const Instr *find_or_note(Simplifier *simplifier, const Instr *instr)
   while (*list && !map_number(&simplifier->open, (*list)->scope))
     *list = (*list)->next;
   for (const Available *entry = *list; entry; entry = entry->next)
-    if (map_number(&simplifier->open, entry->scope) && computes_the_same(entry->instr, instr))
+    if (instr->op == OP_OFFSET && simplifier->position - entry->position > FARTHEST_SHARED_ADDRESS)
+      break;
+    else if (map_number(&simplifier->open, entry->scope) && computes_the_same(entry->instr, instr))
       return entry->instr;
   Available *entry = arena_new(simplifier->arena, Available);
-  *entry = (Available){*list, instr, instr->parent};
+  *entry = (Available){*list, instr, instr->parent, simplifier->position};
   *list = entry;
   return NULL;
 }
@@ -217,6 +222,7 @@ static void simplify_range(Simplifier *simplifier, Instr *first, const Instr *en
 {
   for (Instr *instr = first, *next; instr != end; instr = next) {
     next = instr->next;
+    simplifier->position++;
     simplify_instr(simplifier, instr);
   }
 }
@@ -235,7 +241,7 @@ bool simplify(Function *function)
   for (unsigned round = 0; round < MOST_ROUNDS; round++) {
     Arena scratch = {0};
     Map empty = {.arena = &scratch};
-    Simplifier simplifier = {function->module, &scratch, empty, empty, empty, false};
+    Simplifier simplifier = {function->module, &scratch, empty, empty, empty, false, 0};
     simplify_block(&simplifier, function->body);
     arena_free(&scratch);
     if (!simplifier.changed)
