@@ -6,6 +6,7 @@
 
 #include "ad/runtime.h"
 #include "analysis/library.h"
+#include "bounds.h"
 #include "derive.h"
 #include "shape/known.h"
 #include "shape/shape.h"
@@ -23,6 +24,7 @@ typedef struct Progress {
 typedef struct Pipeline {
   Arena arena;
   Map progress;
+  bool has_failed; /* some function is past the bounds, so nothing more is derived */
 } Pipeline;
 
 static Progress *progress_of(Pipeline *pipeline, const Function *function)
@@ -56,11 +58,15 @@ static void prepare_callees(Pipeline *pipeline, Function *function)
 }
 
 /* Inlining can make an indirect call direct, which is why it repeats. */
-static void bring_into_shape(Pipeline *pipeline, Function *function)
+static bool bring_into_shape(Pipeline *pipeline, Function *function)
 {
   function->module->host->lift(function);
   finish_stage(function, "lifting");
+  if (refuse_if_too_large(function))
+    return false;
   structure(function);
+  if (refuse_if_too_large(function))
+    return false;
   finish_stage(function, "nesting");
   promote(function);
   for (unsigned round = 0;; round++) {
@@ -71,6 +77,7 @@ static void bring_into_shape(Pipeline *pipeline, Function *function)
       break;
   }
   finish_stage(function, "shaping");
+  return true;
 }
 
 static void mark_reached(Pipeline *pipeline, Map *reached, const Function *function)
@@ -97,7 +104,7 @@ static void derive_once(Pipeline *pipeline, const Request *request)
 {
   prepare(pipeline, request->primal);
   Progress *progress = progress_of(pipeline, request->primal);
-  if (!progress->is_finished || progress->is_derived)
+  if (!progress->is_finished || progress->is_derived || pipeline->has_failed)
     return;
   progress->is_derived = true;
   PipelineSupplier supplier = {{supply, {.arena = &pipeline->arena}}, pipeline};
@@ -128,8 +135,9 @@ static void prepare(Pipeline *pipeline, Function *function)
   if (progress->request) {
     list_push(&pipeline->arena, progress->callees, progress->request->primal);
     serve(pipeline, progress->request);
-  } else {
-    bring_into_shape(pipeline, function);
+  } else if (!bring_into_shape(pipeline, function)) {
+    function->body = NULL;
+    pipeline->has_failed = true;
   }
   progress->is_finished = true;
   function->is_settled = function->body && !progress->is_recursive;
