@@ -1,18 +1,10 @@
-/* Every instruction is visited in order until nothing grows.
-
-   The caller's memory is made up as it is explored: the first load from a pointer cell gives it a child. Objects of
-   the caller's may really overlap, which activity need not know, since all listed memory is active anyway. */
-#include "analysis/pointsto.h"
-
+/* The solver visits every instruction in order until nothing grows. */
 #include "analysis/address.h"
 #include "analysis/library.h"
+#include "analysis/pointsto_solver.h"
 #include "ir/const.h"
 
-enum { DEEPEST_CHILD = 6, MOST_OBJECTS = 4000 };
-
-static const Place anywhere = {.run = {0, 1, 0}};
-
-static Object *new_object(PointsTo *points_to, ObjectKind kind, const char *name, const Shape *shape)
+Object *new_object(PointsTo *points_to, ObjectKind kind, const char *name, const Shape *shape)
 {
   Object *object = arena_new(points_to->program->arena, Object);
   *object = (Object){.kind = kind, .id = points_to->objects.count, .name = name, .shape = shape};
@@ -20,7 +12,7 @@ static Object *new_object(PointsTo *points_to, ObjectKind kind, const char *name
   return object;
 }
 
-static void add_target(PointsTo *points_to, TargetList *list, Target target)
+void add_target(PointsTo *points_to, TargetList *list, Target target)
 {
   for (Target *old = list->items; old != list->items + list->count; old++)
     if (old->object == target.object) {
@@ -32,7 +24,7 @@ static void add_target(PointsTo *points_to, TargetList *list, Target target)
   points_to->changed = true;
 }
 
-static TargetList *set_of(PointsTo *points_to, const Value *value)
+TargetList *set_of(PointsTo *points_to, const Value *value)
 {
   return map_entry(&points_to->targets, value, sizeof(TargetList));
 }
@@ -51,14 +43,14 @@ static void add_targets(PointsTo *points_to, TargetList *list, TargetList more, 
   }
 }
 
-static void flow(PointsTo *points_to, const Value *to, const Value *from)
+void flow(PointsTo *points_to, const Value *to, const Value *from)
 {
   TargetList more = targets_of(points_to, from);
   if (more.count)
     add_targets(points_to, set_of(points_to, to), more, NULL);
 }
 
-static Object *static_object(PointsTo *points_to, Symbol *symbol)
+Object *static_object(PointsTo *points_to, Symbol *symbol)
 {
   Object *object = map_get(&points_to->objects_by_source, symbol);
   if (!object) {
@@ -77,7 +69,7 @@ Object *object_made_by(const PointsTo *points_to, const Instr *instr)
   return map_get(&points_to->objects_by_source, instr);
 }
 
-static Target made_target(PointsTo *points_to, const Instr *instr, ObjectKind kind)
+Target made_target(PointsTo *points_to, const Instr *instr, ObjectKind kind)
 {
   Object *object = object_made_by(points_to, instr);
   if (!object) {
@@ -89,7 +81,7 @@ static Target made_target(PointsTo *points_to, const Instr *instr, ObjectKind ki
   return (Target){.object = object};
 }
 
-static PointerCell *pointer_cell(PointsTo *points_to, Object *object, Place place)
+PointerCell *pointer_cell(PointsTo *points_to, Object *object, Place place)
 {
   for_each (cell, object->pointers)
     if (same_place(cell->place, place))
@@ -98,133 +90,6 @@ static PointerCell *pointer_cell(PointsTo *points_to, Object *object, Place plac
   cell->place = place;
   list_push(points_to->program->arena, object->pointers, cell);
   return cell;
-}
-
-static bool has_member(FunctionList list, const Function *function)
-{
-  for_each (member, list)
-    if (member == function)
-      return true;
-  return false;
-}
-
-bool is_address_taken_elsewhere(const Program *program, const Symbol *symbol)
-{
-  for_each (taker, symbol->address_takers)
-    if (!map_get(program->reached, taker))
-      return true;
-  return symbol->is_in_initializer;
-}
-
-/* A linked structure folds onto the ancestor of its own shape. */
-static Object *child_of(PointsTo *points_to, Object *parent, const Shape *shape)
-{
-  ObjectKind kind = parent->kind == OBJECT_LISTED ? OBJECT_LISTED : OBJECT_UNLISTED;
-  unsigned depth = 0;
-  for (Object *ancestor = parent; ancestor && ancestor->kind == kind; ancestor = ancestor->parent, depth++)
-    if (shape && ancestor->shape == shape && !ancestor->is_private)
-      return ancestor;
-  if (depth >= DEEPEST_CHILD || (depth > 1 && points_to->objects.count > MOST_OBJECTS)) {
-    parent->shape = NULL;
-    return parent;
-  }
-  Object *child = new_object(points_to, kind, parent->name, shape);
-  child->parent = parent;
-  return child;
-}
-
-/* Shadows of statics start as zero, so what a static points to on entry comes with no shadow. */
-static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
-                                 const Instr *reader)
-{
-  const Symbol *symbol = object->symbol;
-  for_each (pointer, symbol->pointers)
-    if (places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
-      add_target(points_to, list,
-                 (Target){static_object(points_to, pointer.target), {.run.offset = pointer.addend}, reader});
-  for_each (user, symbol->users)
-    if (!map_get(points_to->program->reached, user))
-      for_each (other, points_to->objects)
-        if (other->symbol && other != object && has_member(other->symbol->address_takers, user))
-          add_target(points_to, list, (Target){other, anywhere, reader});
-}
-
-static bool comes_before(const Program *program, const Instr *first, const Instr *second)
-{
-  if (span_of(program, first).latest < span_of(program, second).earliest)
-    return true;
-  while (first && first != second)
-    first = first->next;
-  return first != NULL;
-}
-
-/* Whether `store` has always run when `reader` does. */
-static bool dominates(const Program *program, const Instr *store, const Instr *reader)
-{
-  for (const Instr *outer = reader; outer; outer = outer->parent->owner)
-    if (outer->parent == store->parent)
-      return comes_before(program, store, outer);
-  /* A callee's span covers all its calls, which are in the store's block if they are within that block's time. */
-  Span span = span_of(program, reader);
-  return procedure_of(program, reader)->first_call && !procedure_of(program, store)->first_call &&
-         !enclosing_loop(store->parent) && span_of(program, store).latest < span.earliest &&
-         span.latest < span_of(program, store->parent->last).earliest;
-}
-
-/* An earlier call may have left there any static that the program stores. */
-static void add_earlier_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
-                                 const Instr *reader)
-{
-  for_each (cell, object->pointers)
-    for_each (target, cell->targets)
-      if (target.object->symbol && places_overlap(cell->place, place))
-        add_target(points_to, list, (Target){target.object, target.place, reader});
-}
-
-/* Whether a static pointer is seen to lead to variables, so that it is unlikely to lead to the heap on entry. */
-static bool leads_to_variables(const Object *object, Place place)
-{
-  for_each (pointer, object->symbol->pointers)
-    if (!pointer.target->is_constant && places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
-      return true;
-  for_each (cell, object->pointers)
-    for_each (target, cell->targets)
-      if ((target.object->kind == OBJECT_STACK || (target.object->symbol && !target.object->symbol->is_constant)) &&
-          places_overlap(cell->place, place))
-        return true;
-  return false;
-}
-
-static void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Place place, const Instr *reader)
-{
-  if (object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP || object->kind == OBJECT_UNKNOWN)
-    return;
-  const PointerCell *exact = pointer_cell(points_to, object, place);
-  for_each (store, exact->definers)
-    if (dominates(points_to->program, store, reader))
-      return;
-  if (object->symbol) {
-    add_initial_pointers(points_to, list, object, place, reader);
-    add_earlier_pointers(points_to, list, object, place, reader);
-  }
-  if (object->symbol && object->symbol->is_constant && object->symbol->is_defined)
-    return;
-  bool is_improbable = object->is_improbable || (object->symbol && leads_to_variables(object, place));
-  for_each (cell, object->pointers)
-    if (cell->has_entry_value && places_overlap(cell->place, place)) {
-      for_each (target, cell->targets)
-        target.object->is_improbable |= is_improbable && target.object->parent == object;
-      return;
-    }
-  Object *child = child_of(points_to, object, reader->op == OP_LOAD ? result_of(reader)->pointee : NULL);
-  child->is_improbable |= is_improbable;
-  /* The caller need not fill in a shadow pointer that is declared to reach no floats. */
-  Contents declared =
-      object->kind == OBJECT_LISTED && object->shape ? contents_at(object->shape, place) : (Contents){0};
-  bool is_blind = (declared.types & 1U << TY_PTR) && !declared.has_pointer_to_float;
-  PointerCell *cell = pointer_cell(points_to, object, place);
-  cell->has_entry_value = true;
-  add_target(points_to, &cell->targets, (Target){.object = child, .blind = is_blind ? reader : NULL});
 }
 
 static bool may_hold_pointer_at(const Object *object, Place place)
@@ -292,7 +157,7 @@ static bool is_plain_overlay(const Instr *store)
   return pointee && !pointee->may_reach_float;
 }
 
-static void store_targets(PointsTo *points_to, const Instr *store, const Value *address, Type type, TargetList stored)
+void store_targets(PointsTo *points_to, const Instr *store, const Value *address, Type type, TargetList stored)
 {
   TargetList destinations = targets_of(points_to, address);
   for_each (destination, destinations) {
@@ -345,108 +210,6 @@ static void visit_copy(PointsTo *points_to, const Instr *copy)
     add_targets(points_to,
                 &pointer_cell(points_to, destination.object, place_of_size(destination.place, size))->targets, *moved,
                 copy);
-}
-
-static void expose(PointsTo *points_to, Object *object, bool is_writable)
-{
-  is_writable = is_writable && !(object->symbol && object->symbol->is_constant);
-  points_to->changed |= !object->is_readable || (is_writable && !object->is_writable);
-  object->is_readable = true;
-  object->is_writable |= is_writable;
-}
-
-bool is_unknown_code(const Program *program, const Instr *instr)
-{
-  if (instr->op != OP_CALL)
-    return instr->op == OP_OPAQUE && !instr->is_contained;
-  const Function *callee = direct_callee(instr);
-  const KnownFunction *known = known_callee(instr);
-  if (known)
-    return (known->flags & SWITCHES_CONTEXT) != 0;
-  return !called_procedure(program, instr) && !(callee && (callee->is_const || callee->never_returns));
-}
-
-char operand_use(const Instr *instr, unsigned operand)
-{
-  const KnownFunction *known = known_callee(instr);
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-  PassingKind passing = instr->passing ? instr->passing[operand].kind : PASS_VALUE;
-  if (known)
-    return argument_use(known, operand);
-  if (passing == PASS_AGGREGATE || passing == PASS_RESULT)
-    return passing == PASS_RESULT ? 'w' : 'r';
-  if ((instr->op == OP_CALL && !operand) || (callee && (callee->is_const || callee->never_returns)))
-    return '-';
-  return passing == PASS_CONST_POINTER || (callee && callee->is_pure) ? 'r' : 'w';
-}
-
-static void visit_allocation(PointsTo *points_to, const Instr *call, const KnownFunction *known)
-{
-  Target block = made_target(points_to, call, OBJECT_HEAP);
-  Value *out = argument_used_as(known, call, 'o'), *old = argument_used_as(known, call, 'f');
-  if (out) {
-    store_targets(points_to, call, out, TY_PTR, (TargetList){&block, 1, 1});
-    return;
-  }
-  add_target(points_to, set_of(points_to, result_of(call)), block);
-  if (old)
-    flow(points_to, result_of(call), old);
-}
-
-/* A struct that is passed or returned by value is not itself exposed, but what it points to is. */
-static void give_to_unknown_code(PointsTo *points_to, const Instr *instr, unsigned operand)
-{
-  PassingKind passing = instr->passing ? instr->passing[operand].kind : PASS_VALUE;
-  TargetList given = targets_of(points_to, operand_of(instr, operand));
-  Target unknown = {.object = points_to->unknown};
-  for_each (target, given) {
-    if (passing == PASS_AGGREGATE) {
-      for_each (cell, target.object->pointers)
-        if (instr->passing[operand].shape->holds_pointer)
-          for_each (inner, cell->targets)
-            expose(points_to, inner.object, true);
-      if (instr->passing[operand].shape->holds_pointer && !is_ours(target.object))
-        expose(points_to, target.object, false);
-    } else if (passing == PASS_RESULT) {
-      if (instr->passing[operand].shape->holds_pointer)
-        add_target(points_to,
-                   &pointer_cell(points_to, target.object, place_of_size(target.place, UNKNOWN_SIZE))->targets,
-                   unknown);
-    } else if (operand || instr->op != OP_CALL) {
-      expose(points_to, target.object, operand_use(instr, operand) == 'w');
-    }
-  }
-}
-
-static void visit_foreign(PointsTo *points_to, const Instr *instr)
-{
-  const KnownFunction *known = known_callee(instr);
-  if (known && (known->flags & ALLOCATES)) {
-    visit_allocation(points_to, instr, known);
-    return;
-  }
-  if (known && (known->flags & STORES_END) && instr->operands.count > 2) {
-    TargetList texts = targets_of(points_to, operand_of(instr, 1));
-    for_each (text, texts)
-      store_targets(points_to, instr, operand_of(instr, 2), TY_PTR,
-                    (TargetList){&(Target){text.object, anywhere, instr}, 1, 1});
-  }
-  bool is_unknown = is_unknown_code(points_to->program, instr);
-  points_to->has_unknown_calls |= is_unknown;
-  points_to->has_callbacks |= instr->op == OP_CALL && !direct_callee(instr);
-  for (unsigned i = 0; i < instr->operands.count && is_unknown; i++)
-    give_to_unknown_code(points_to, instr, i);
-  for_each (result, instr->results) {
-    if (result->type == TY_PTR)
-      add_target(points_to, set_of(points_to, result), (Target){.object = points_to->unknown});
-    for (unsigned i = instr->op == OP_CALL; i < instr->operands.count && !is_unknown; i++) {
-      if (known && (i > 1 || result->type != TY_PTR || operand_use(instr, i) == '-'))
-        continue;
-      TargetList given = is_float(result->type) ? (TargetList){0} : targets_of(points_to, operand_of(instr, i));
-      for_each (target, given)
-        add_target(points_to, set_of(points_to, result), (Target){target.object, anywhere, instr});
-    }
-  }
 }
 
 /* Whether only the program can write the variable. */
@@ -599,45 +362,6 @@ static void visit(PointsTo *points_to, const Instr *instr)
     if (has_property(instr, IS_PURE))
       visit_integer_arithmetic(points_to, instr);
   }
-}
-
-/* Unknown code can name a public variable, and can reach a static one through the unit's other functions. */
-static void expose_static(PointsTo *points_to, Object *object)
-{
-  if (object->symbol->is_public && !object->symbol->function)
-    expose(points_to, object, true);
-  for_each (user, object->symbol->users) {
-    bool is_elsewhere = !map_get(points_to->program->reached, user);
-    if (user->is_callback && (is_elsewhere || points_to->has_callbacks))
-      expose(points_to, object, true);
-    else if (is_elsewhere && user->symbol->is_public)
-      expose(points_to, object, false);
-  }
-}
-
-static void mark_output(PointsTo *points_to, Object *object)
-{
-  points_to->changed |= is_ours(object) && !object->is_output;
-  object->is_output = is_ours(object);
-}
-
-/* What an object points to shares its fate. */
-static void spread_marks(PointsTo *points_to, Object *object)
-{
-  if (object->symbol && points_to->has_unknown_calls)
-    expose_static(points_to, object);
-  if (object->parent && object->kind == OBJECT_LISTED && object->parent->is_readable)
-    expose(points_to, object, object->parent->is_writable);
-  for_each (cell, object->pointers)
-    for_each (target, cell->targets) {
-      bool is_entry_value = target.object->parent == object;
-      if (object->is_readable && !(is_entry_value && object->symbol))
-        expose(points_to, target.object, object->is_writable);
-      if (object->kind == OBJECT_LISTED || (object->is_output && !object->symbol))
-        mark_output(points_to, target.object);
-      if ((!is_ours(object) || object->is_published || object->symbol) && !target.object->is_published)
-        points_to->changed = target.object->is_published = true;
-    }
 }
 
 static PointsTo *solve(Program *program, bool trusts_callees)

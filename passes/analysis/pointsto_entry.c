@@ -1,0 +1,137 @@
+/* What memory points to when the call begins.
+
+   The caller's memory is made up as it is explored: the first load from a pointer cell gives it a child. Objects of
+   the caller's may really overlap, which activity need not know, since all listed memory is active anyway. */
+#include "analysis/address.h"
+#include "analysis/library.h"
+#include "analysis/pointsto_solver.h"
+#include "ir/const.h"
+
+enum { DEEPEST_CHILD = 6, MOST_OBJECTS = 4000 };
+
+static bool has_member(FunctionList list, const Function *function)
+{
+  for_each (member, list)
+    if (member == function)
+      return true;
+  return false;
+}
+
+bool is_address_taken_elsewhere(const Program *program, const Symbol *symbol)
+{
+  for_each (taker, symbol->address_takers)
+    if (!map_get(program->reached, taker))
+      return true;
+  return symbol->is_in_initializer;
+}
+
+/* A linked structure folds onto the ancestor of its own shape. */
+static Object *child_of(PointsTo *points_to, Object *parent, const Shape *shape)
+{
+  ObjectKind kind = parent->kind == OBJECT_LISTED ? OBJECT_LISTED : OBJECT_UNLISTED;
+  unsigned depth = 0;
+  for (Object *ancestor = parent; ancestor && ancestor->kind == kind; ancestor = ancestor->parent, depth++)
+    if (shape && ancestor->shape == shape && !ancestor->is_private)
+      return ancestor;
+  if (depth >= DEEPEST_CHILD || (depth > 1 && points_to->objects.count > MOST_OBJECTS)) {
+    parent->shape = NULL;
+    return parent;
+  }
+  Object *child = new_object(points_to, kind, parent->name, shape);
+  child->parent = parent;
+  return child;
+}
+
+/* Shadows of statics start as zero, so what a static points to on entry comes with no shadow. */
+static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
+                                 const Instr *reader)
+{
+  const Symbol *symbol = object->symbol;
+  for_each (pointer, symbol->pointers)
+    if (places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
+      add_target(points_to, list,
+                 (Target){static_object(points_to, pointer.target), {.run.offset = pointer.addend}, reader});
+  for_each (user, symbol->users)
+    if (!map_get(points_to->program->reached, user))
+      for_each (other, points_to->objects)
+        if (other->symbol && other != object && has_member(other->symbol->address_takers, user))
+          add_target(points_to, list, (Target){other, anywhere, reader});
+}
+
+static bool comes_before(const Program *program, const Instr *first, const Instr *second)
+{
+  if (span_of(program, first).latest < span_of(program, second).earliest)
+    return true;
+  while (first && first != second)
+    first = first->next;
+  return first != NULL;
+}
+
+/* Whether `store` has always run when `reader` does. */
+static bool dominates(const Program *program, const Instr *store, const Instr *reader)
+{
+  for (const Instr *outer = reader; outer; outer = outer->parent->owner)
+    if (outer->parent == store->parent)
+      return comes_before(program, store, outer);
+  /* A callee's span covers all its calls, which are in the store's block if they are within that block's time. */
+  Span span = span_of(program, reader);
+  return procedure_of(program, reader)->first_call && !procedure_of(program, store)->first_call &&
+         !enclosing_loop(store->parent) && span_of(program, store).latest < span.earliest &&
+         span.latest < span_of(program, store->parent->last).earliest;
+}
+
+/* An earlier call may have left there any static that the program stores. */
+static void add_earlier_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
+                                 const Instr *reader)
+{
+  for_each (cell, object->pointers)
+    for_each (target, cell->targets)
+      if (target.object->symbol && places_overlap(cell->place, place))
+        add_target(points_to, list, (Target){target.object, target.place, reader});
+}
+
+/* Whether a static pointer is seen to lead to variables, so that it is unlikely to lead to the heap on entry. */
+static bool leads_to_variables(const Object *object, Place place)
+{
+  for_each (pointer, object->symbol->pointers)
+    if (!pointer.target->is_constant && places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
+      return true;
+  for_each (cell, object->pointers)
+    for_each (target, cell->targets)
+      if ((target.object->kind == OBJECT_STACK || (target.object->symbol && !target.object->symbol->is_constant)) &&
+          places_overlap(cell->place, place))
+        return true;
+  return false;
+}
+
+void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Place place, const Instr *reader)
+{
+  if (object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP || object->kind == OBJECT_UNKNOWN)
+    return;
+  const PointerCell *exact = pointer_cell(points_to, object, place);
+  for_each (store, exact->definers)
+    if (dominates(points_to->program, store, reader))
+      return;
+  if (object->symbol) {
+    add_initial_pointers(points_to, list, object, place, reader);
+    add_earlier_pointers(points_to, list, object, place, reader);
+  }
+  if (object->symbol && object->symbol->is_constant && object->symbol->is_defined)
+    return;
+  bool is_improbable = object->is_improbable || (object->symbol && leads_to_variables(object, place));
+  for_each (cell, object->pointers)
+    if (cell->has_entry_value && places_overlap(cell->place, place)) {
+      for_each (target, cell->targets)
+        target.object->is_improbable |= is_improbable && target.object->parent == object;
+      return;
+    }
+  Object *child = child_of(points_to, object, reader->op == OP_LOAD ? result_of(reader)->pointee : NULL);
+  child->is_improbable |= is_improbable;
+  /* The caller need not fill in a shadow pointer that is declared to reach no floats. */
+  Contents declared =
+      object->kind == OBJECT_LISTED && object->shape ? contents_at(object->shape, place) : (Contents){0};
+  bool is_blind = (declared.types & 1U << TY_PTR) && !declared.has_pointer_to_float;
+  PointerCell *cell = pointer_cell(points_to, object, place);
+  cell->has_entry_value = true;
+  add_target(points_to, &cell->targets, (Target){.object = child, .blind = is_blind ? reader : NULL});
+}

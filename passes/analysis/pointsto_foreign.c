@@ -1,0 +1,146 @@
+/* What code with no body here does with pointers, and which objects it or the caller can reach. */
+#include "analysis/address.h"
+#include "analysis/library.h"
+#include "analysis/pointsto_solver.h"
+#include "ir/const.h"
+
+void expose(PointsTo *points_to, Object *object, bool is_writable)
+{
+  is_writable = is_writable && !(object->symbol && object->symbol->is_constant);
+  points_to->changed |= !object->is_readable || (is_writable && !object->is_writable);
+  object->is_readable = true;
+  object->is_writable |= is_writable;
+}
+
+bool is_unknown_code(const Program *program, const Instr *instr)
+{
+  if (instr->op != OP_CALL)
+    return instr->op == OP_OPAQUE && !instr->is_contained;
+  const Function *callee = direct_callee(instr);
+  const KnownFunction *known = known_callee(instr);
+  if (known)
+    return (known->flags & SWITCHES_CONTEXT) != 0;
+  return !called_procedure(program, instr) && !(callee && (callee->is_const || callee->never_returns));
+}
+
+char operand_use(const Instr *instr, unsigned operand)
+{
+  const KnownFunction *known = known_callee(instr);
+  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  PassingKind passing = instr->passing ? instr->passing[operand].kind : PASS_VALUE;
+  if (known)
+    return argument_use(known, operand);
+  if (passing == PASS_AGGREGATE || passing == PASS_RESULT)
+    return passing == PASS_RESULT ? 'w' : 'r';
+  if ((instr->op == OP_CALL && !operand) || (callee && (callee->is_const || callee->never_returns)))
+    return '-';
+  return passing == PASS_CONST_POINTER || (callee && callee->is_pure) ? 'r' : 'w';
+}
+
+static void visit_allocation(PointsTo *points_to, const Instr *call, const KnownFunction *known)
+{
+  Target block = made_target(points_to, call, OBJECT_HEAP);
+  Value *out = argument_used_as(known, call, 'o'), *old = argument_used_as(known, call, 'f');
+  if (out) {
+    store_targets(points_to, call, out, TY_PTR, (TargetList){&block, 1, 1});
+    return;
+  }
+  add_target(points_to, set_of(points_to, result_of(call)), block);
+  if (old)
+    flow(points_to, result_of(call), old);
+}
+
+/* A struct that is passed or returned by value is not itself exposed, but what it points to is. */
+static void give_to_unknown_code(PointsTo *points_to, const Instr *instr, unsigned operand)
+{
+  PassingKind passing = instr->passing ? instr->passing[operand].kind : PASS_VALUE;
+  TargetList given = targets_of(points_to, operand_of(instr, operand));
+  Target unknown = {.object = points_to->unknown};
+  for_each (target, given) {
+    if (passing == PASS_AGGREGATE) {
+      for_each (cell, target.object->pointers)
+        if (instr->passing[operand].shape->holds_pointer)
+          for_each (inner, cell->targets)
+            expose(points_to, inner.object, true);
+      if (instr->passing[operand].shape->holds_pointer && !is_ours(target.object))
+        expose(points_to, target.object, false);
+    } else if (passing == PASS_RESULT) {
+      if (instr->passing[operand].shape->holds_pointer)
+        add_target(points_to,
+                   &pointer_cell(points_to, target.object, place_of_size(target.place, UNKNOWN_SIZE))->targets,
+                   unknown);
+    } else if (operand || instr->op != OP_CALL) {
+      expose(points_to, target.object, operand_use(instr, operand) == 'w');
+    }
+  }
+}
+
+void visit_foreign(PointsTo *points_to, const Instr *instr)
+{
+  const KnownFunction *known = known_callee(instr);
+  if (known && (known->flags & ALLOCATES)) {
+    visit_allocation(points_to, instr, known);
+    return;
+  }
+  if (known && (known->flags & STORES_END) && instr->operands.count > 2) {
+    TargetList texts = targets_of(points_to, operand_of(instr, 1));
+    for_each (text, texts)
+      store_targets(points_to, instr, operand_of(instr, 2), TY_PTR,
+                    (TargetList){&(Target){text.object, anywhere, instr}, 1, 1});
+  }
+  bool is_unknown = is_unknown_code(points_to->program, instr);
+  points_to->has_unknown_calls |= is_unknown;
+  points_to->has_callbacks |= instr->op == OP_CALL && !direct_callee(instr);
+  for (unsigned i = 0; i < instr->operands.count && is_unknown; i++)
+    give_to_unknown_code(points_to, instr, i);
+  for_each (result, instr->results) {
+    if (result->type == TY_PTR)
+      add_target(points_to, set_of(points_to, result), (Target){.object = points_to->unknown});
+    for (unsigned i = instr->op == OP_CALL; i < instr->operands.count && !is_unknown; i++) {
+      if (known && (i > 1 || result->type != TY_PTR || operand_use(instr, i) == '-'))
+        continue;
+      TargetList given = is_float(result->type) ? (TargetList){0} : targets_of(points_to, operand_of(instr, i));
+      for_each (target, given)
+        add_target(points_to, set_of(points_to, result), (Target){target.object, anywhere, instr});
+    }
+  }
+}
+
+/* Unknown code can name a public variable, and can reach a static one through the unit's other functions. */
+static void expose_static(PointsTo *points_to, Object *object)
+{
+  if (object->symbol->is_public && !object->symbol->function)
+    expose(points_to, object, true);
+  for_each (user, object->symbol->users) {
+    bool is_elsewhere = !map_get(points_to->program->reached, user);
+    if (user->is_callback && (is_elsewhere || points_to->has_callbacks))
+      expose(points_to, object, true);
+    else if (is_elsewhere && user->symbol->is_public)
+      expose(points_to, object, false);
+  }
+}
+
+void mark_output(PointsTo *points_to, Object *object)
+{
+  points_to->changed |= is_ours(object) && !object->is_output;
+  object->is_output = is_ours(object);
+}
+
+/* What an object points to shares its fate. */
+void spread_marks(PointsTo *points_to, Object *object)
+{
+  if (object->symbol && points_to->has_unknown_calls)
+    expose_static(points_to, object);
+  if (object->parent && object->kind == OBJECT_LISTED && object->parent->is_readable)
+    expose(points_to, object, object->parent->is_writable);
+  for_each (cell, object->pointers)
+    for_each (target, cell->targets) {
+      bool is_entry_value = target.object->parent == object;
+      if (object->is_readable && !(is_entry_value && object->symbol))
+        expose(points_to, target.object, object->is_writable);
+      if (object->kind == OBJECT_LISTED || (object->is_output && !object->symbol))
+        mark_output(points_to, target.object);
+      if ((!is_ours(object) || object->is_published || object->symbol) && !target.object->is_published)
+        points_to->changed = target.object->is_published = true;
+    }
+}
