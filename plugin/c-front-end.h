@@ -15,4 +15,12 @@ void c_bind(location_t, tree, bool) __attribute__((weak));
 tree c_build_qualified_type(tree, int, tree, size_t) __attribute__((weak));
 tree identifier_global_value(tree) __attribute__((weak));
 
+/* Null in older releases. They came in the middle of the life of GCC 14, so its version does not tell. */
+tree c_build_pointer_type(tree) __attribute__((weak));
+tree c_build_array_type(tree, tree) __attribute__((weak));
+tree c_build_array_type_unspecified(tree) __attribute__((weak));
+
+/* c-tree.h calls this C_TYPE_VARIABLE_SIZE. */
+#define IS_VARIABLE_LENGTH(array) TYPE_LANG_FLAG_1(array)
+
 #endif

@@ -46,7 +46,7 @@ bool points_to_list(tree pointer)
 bool classify(Layout &layout, tree type, int64_t offset)
 {
   int64_t size = int_size_in_bytes(type);
-  if (size <= 0 || VECTOR_TYPE_P(type) || offset % TYPE_ALIGN_UNIT(type))
+  if (size <= 0 || VECTOR_TYPE_P(type) || offset % MAX(TYPE_ALIGN_UNIT(type), 1u))
     return false;
   if (RECORD_OR_UNION_TYPE_P(type)) {
     for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field))

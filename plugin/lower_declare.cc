@@ -85,6 +85,16 @@ static void inherit_options(const Function *function, tree decl)
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(tree_of(model->symbol->origin));
 }
 
+/* GCC has done this for the user's functions by now. Without it the link would choose the options, and might run a
+   pass for which this unit wrote no summary. */
+static void record_options_for_link(tree decl)
+{
+  if (!DECL_FUNCTION_SPECIFIC_TARGET(decl))
+    DECL_FUNCTION_SPECIFIC_TARGET(decl) = target_option_default_node;
+  if (!DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl))
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = optimization_default_node;
+}
+
 static void prepare_definition(const Function *function, tree decl)
 {
   DECL_EXTERNAL(decl) = false;
@@ -105,6 +115,8 @@ static void prepare_definition(const Function *function, tree decl)
   BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
   TREE_USED(DECL_INITIAL(decl)) = true;
   inherit_options(function, decl);
+  if (flag_generate_lto)
+    record_options_for_link(decl);
   /* Generated code offsets null shadows without reading them, and computes some values ahead of their guards. */
   add_attribute(decl, "no_sanitize",
                 build_int_cst(unsigned_type_node, SANITIZE_UNDEFINED | SANITIZE_UNDEFINED_NONDEFAULT));

@@ -83,6 +83,30 @@ tree unqualified(tree type)
   return qualify(type, TYPE_UNQUALIFIED);
 }
 
+tree pointer_to(tree target)
+{
+  return c_build_pointer_type ? c_build_pointer_type(target) : build_pointer_type(target);
+}
+
+tree array_of(tree element, tree domain)
+{
+  return c_build_array_type ? c_build_array_type(element, domain) : build_array_type(element, domain);
+}
+
+/* `element[*]`, as the front end builds it. */
+tree unspecified_array(tree element)
+{
+  if (c_build_array_type_unspecified)
+    return c_build_array_type_unspecified(element);
+  tree array = build_array_type(element, build_range_type(sizetype, size_zero_node, NULL_TREE));
+  array = build_distinct_type_copy(array);
+  TYPE_SIZE(array) = bitsize_zero_node;
+  TYPE_SIZE_UNIT(array) = size_zero_node;
+  SET_TYPE_STRUCTURAL_EQUALITY(array);
+  IS_VARIABLE_LENGTH(array) = 1;
+  return array;
+}
+
 /* `type` without these qualifiers at any depth, and with `[*]` for each variable length, since a length names the
    parameters of another function. What needs no change keeps its typedef. */
 tree rebuild(tree type, int dropped)
@@ -95,14 +119,14 @@ tree rebuild(tree type, int dropped)
     is_variable |= domain && !TYPE_MAX_VALUE(domain) && IS_VARIABLE_LENGTH(type);
     /* The front end expects an array of qualified elements to be a variant of the plain array. */
     tree plain = unqualified(element);
-    return qualify(is_variable ? unspecified_array_in_c(plain) : array_in_c(plain, domain),
+    return qualify(is_variable ? unspecified_array(plain) : array_of(plain, domain),
                    TYPE_QUALS(strip_array_types(element)));
   }
   int qualifiers = TYPE_QUALS(type) & ~dropped;
   if (TREE_CODE(type) == POINTER_TYPE && TREE_CODE(TREE_TYPE(type)) != FUNCTION_TYPE) {
     tree target = rebuild(TREE_TYPE(type), dropped);
     if (target != TREE_TYPE(type))
-      type = pointer_in_c(target);
+      type = pointer_to(target);
   }
   return qualifiers == TYPE_QUALS(type) ? type : qualify(type, qualifiers);
 }
@@ -111,7 +135,7 @@ tree shadow_type(tree type, Mode mode)
 {
   if (mode == MODE_TANGENT)
     return type;
-  return POINTER_TYPE_P(type) ? rebuild(type, TYPE_QUAL_CONST) : pointer_in_c(type);
+  return POINTER_TYPE_P(type) ? rebuild(type, TYPE_QUAL_CONST) : pointer_to(type);
 }
 
 /* Reading the attribute */
@@ -281,7 +305,7 @@ Parameters derivative_parameters(const Signature &signature, Mode mode)
       all.push_back({fresh("d" + parameter.name), shadow_type(parameter.type, mode), false});
   }
   if (signature.result != RESULT_CONSTANT && mode == MODE_TANGENT)
-    all.push_back({fresh("dresult"), pointer_in_c(signature.result_type), false});
+    all.push_back({fresh("dresult"), pointer_to(signature.result_type), false});
   else if (signature.result != RESULT_CONSTANT)
     all.push_back({fresh("seed"), signature.result_type, false});
   return all;

@@ -1,6 +1,7 @@
 /* A derivative under -Og. */
 /* { dg-do run } */
 /* { dg-additional-options "-Og -g3" } */
+/* { dg-additional-runs "lto" } */
 
 #include "mixed.h"
 
