@@ -67,6 +67,10 @@ SIMPLE: tuple[Production, ...] = (control.exchange, control.output, control.jump
 SIZES = (8, 9, 12, 17, 20, 24, 33, 40, 600)
 LARGEST_SQUARE = 40
 
+# Some passes treat long functions differently.
+SEEDS_PER_LONG_PROGRAM = 50
+LONG_PROGRAM_STATEMENTS = 80
+
 PARAMETERS = "real a, real b, const real *{0}x, real *{0}y, real *{0}z, struct view *s, const real *k, int n, int m"
 
 
@@ -101,6 +105,15 @@ def add_static(scope: Scope) -> tuple[Scope, str]:
     return scope.with_arrays(array), memory.initialize(scope, array.name)
 
 
+def lengthen(scope: Scope, body: Statement) -> Statement:
+    """Adds a loop with a long body that is mostly straight."""
+    inner, statements = scope.in_loop(4).with_counter("pass"), []
+    for _ in range(LONG_PROGRAM_STATEMENTS):
+        scope.unit.budget = int(scope.chance(0.1))
+        statements += inner.block(1, 1)
+    return Statement([body], f"for (int pass = 0; pass < {scope.pick(('m', '1'))}; pass++) {{", statements, "}")
+
+
 def generate(seed: int) -> Program:
     unit = make_unit(seed)
     is_square = unit.size <= LARGEST_SQUARE
@@ -116,6 +129,8 @@ def generate(seed: int) -> Program:
     if scope.chance(0.15):
         scope, start = add_static(scope)
     body = (loops.time_loop(scope) if scope.chance(0.35) else None) or Statement(scope.block(2, 4))
+    if seed % SEEDS_PER_LONG_PROGRAM == SEEDS_PER_LONG_PROGRAM - 1:
+        body = lengthen(scope, body)
     may_overlap = scope.chance(0.85)
     signature = f"DIFFERENTIABLE real NAME({seed})({PARAMETERS.format('' if may_overlap else 'restrict ')}) {{"
     function = Statement(signature, start, [body], f"return {value(scope)};", "}")
