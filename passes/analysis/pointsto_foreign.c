@@ -15,7 +15,7 @@ void expose(PointsTo *points_to, Object *object, bool is_writable)
 bool is_unknown_code(const Program *program, const Instr *instr)
 {
   if (instr->op != OP_CALL)
-    return instr->op == OP_OPAQUE && !instr->is_contained;
+    return instr->op == OP_OPAQUE && !instr->is_contained && instr->next->op != OP_UNREACHABLE;
   const Function *callee = direct_callee(instr);
   const KnownFunction *known = known_callee(instr);
   if (known)
