@@ -142,7 +142,7 @@ struct Instr {
   bool is_linear;      /* a store, copy or fill of tangents */
   bool is_spelled_out; /* a copy or fill whose floats and pointers, as `shape` has them, phantoms move too */
   bool is_phantom;     /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
-  bool is_pinned;      /* it stays, used or not, as math does that sets errno or signgam for the unit to read */
+  bool is_pinned;      /* it stays as it is: math whose errno the unit reads, a call that needs another target */
   bool is_exact;       /* convert */
   bool is_shortcut;    /* ne: it only skips work that would add zero, so true will always do */
   bool may_overlap;    /* copy */
