@@ -52,6 +52,7 @@ static double *push(double *array, double value)
 
 __attribute__((differentiable)) double mean(const double *x)
 {
+  /* NOLINTNEXTLINE(bugprone-misplaced-pointer-arithmetic-in-alloc): the offset is the point */
   double *array = (double *)((struct header *)calloc(1, sizeof(struct header)) + 1), sum = 0;
   for (int i = 0; i < 30; i++)
     array = push(array, x[i % 4] * x[0]);
