@@ -53,6 +53,7 @@ static void finish(Function *function, RegionPool *regions)
   bool changed = parallelize_loops(function, regions);
   if (split_sums_into_lanes(function, regions) || changed)
     tidy(function);
+  seal_addresses(function);
   expand_stops(function);
 }
 

@@ -19,6 +19,9 @@ bool forward_memory(Function *function);
 /* Repeats those of them that apply until little is left to gain. */
 void tidy(Function *function);
 
+/* Last of all, before lowering. */
+void seal_addresses(Function *function);
+
 /* Moves each slot to the start of the function, once promotion has had the use of its scope. */
 void gather_slots(Function *function);
 
