@@ -41,11 +41,6 @@ static bool multiply_terms(Term *product, Term other)
   return true;
 }
 
-static bool is_wide(Type type)
-{
-  return type == TY_I64 || type == TY_U64;
-}
-
 /* Adds `scale * value`. A narrower integer stands for its own extension. */
 static bool add_scaled(Polynomial *sum, Value *value, Term scale, unsigned depth)
 {

@@ -47,6 +47,12 @@ static inline bool is_integer(Type type)
   return type >= TY_I8 && type <= TY_U128;
 }
 
+/* An integer as wide as an address. */
+static inline bool is_wide(Type type)
+{
+  return type == TY_I64 || type == TY_U64;
+}
+
 static inline unsigned type_size(Type type)
 {
   return type_table[type].size;

@@ -39,11 +39,6 @@ static const Instr *with_constant(const Value *value, Op op)
   return instr && operand_of(instr, 1)->constant ? instr : NULL;
 }
 
-static bool is_wide(Type type)
-{
-  return type == TY_I64 || type == TY_U64;
-}
-
 static bool is_negative_zero(const Rewrite *rewrite, const Value *value)
 {
   return const_equals(value, 0) && value != const_int(rewrite->builder.module, value->type, 0);
