@@ -12,14 +12,27 @@ Object *new_object(PointsTo *points_to, ObjectKind kind, const char *name, const
   return object;
 }
 
+/* Many sets are merged into one in a row, so a search tells every object of the set where it is. */
+static Target *find_target(TargetList list, const Object *object)
+{
+  if (object->last_seen_at < list.count && list.items[object->last_seen_at].object == object)
+    return &list.items[object->last_seen_at];
+  Target *found = NULL;
+  for_each (target, list) {
+    target.object->last_seen_at = target_at;
+    found = target.object == object ? &list.items[target_at] : found;
+  }
+  return found;
+}
+
 void add_target(PointsTo *points_to, TargetList *list, Target target)
 {
-  for (Target *old = list->items; old != list->items + list->count; old++)
-    if (old->object == target.object) {
-      points_to->changed |= join_places(&old->place, target.place) || (target.blind && !old->blind);
-      old->blind = old->blind ? old->blind : target.blind;
-      return;
-    }
+  Target *old = find_target(*list, target.object);
+  if (old) {
+    points_to->changed |= join_places(&old->place, target.place) || (target.blind && !old->blind);
+    old->blind = old->blind ? old->blind : target.blind;
+    return;
+  }
   list_push(points_to->program->arena, *list, target);
   points_to->changed = true;
 }

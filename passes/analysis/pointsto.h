@@ -35,6 +35,7 @@ typedef struct PointerCell {
 struct Object {
   ObjectKind kind;
   unsigned id;
+  unsigned last_seen_at; /* its place in the set last searched: only a hint */
   const char *name;   /* the variable or parameter that it is, or is reached from; may be null */
   const Shape *shape; /* as declared, or null */
   const Instr *made_by;
