@@ -26,7 +26,7 @@ typedef struct SourcePoint {
 } SourcePoint;
 
 struct Host {
-  /* Gives a function with `can_lift` its flat body, and its obstacle if it has one. */
+  /* Gives a function with `can_lift` and no body its flat body, and its obstacle if it has one. */
   void (*lift)(Function *function);
   SourcePoint (*locate)(Location location);
   void (*report)(const Diagnostic *diagnostic);

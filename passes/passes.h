@@ -6,6 +6,7 @@
 extern "C" {
 #endif
 
+#include "analysis/address.h"
 #include "host.h"
 #include "ir/build.h"
 #include "ir/mathlib.h"

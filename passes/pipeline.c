@@ -5,9 +5,9 @@
 #include "passes.h"
 
 #include "ad/runtime.h"
-#include "analysis/library.h"
-#include "bounds.h"
+#include "diagnose/bounds.h"
 #include "derive.h"
+#include "jumps/jumps.h"
 #include "shape/known.h"
 #include "shape/shape.h"
 #include "stage.h"
@@ -34,23 +34,11 @@ static Progress *progress_of(Pipeline *pipeline, const Function *function)
 
 static void prepare(Pipeline *pipeline, Function *function);
 
-static void note_context_switch(Function *function, const Instr *call)
-{
-  const KnownFunction *known = known_callee(call);
-  if (function->obstacle || !known || !(known->flags & SWITCHES_CONTEXT))
-    return;
-  Obstacle *obstacle = arena_new(&function->module->arena, Obstacle);
-  *obstacle = (Obstacle){arena_printf(&function->module->arena, "'%s'", known->name),
-                         "switch contexts in a function that handles no active value", call->location};
-  function->obstacle = obstacle;
-}
-
 static void prepare_callees(Pipeline *pipeline, Function *function)
 {
   for_each_nested (instr, function->body) {
     Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
     if (callee) {
-      note_context_switch(function, instr);
       list_push(&pipeline->arena, progress_of(pipeline, function)->callees, callee);
       prepare(pipeline, callee);
     }
@@ -64,6 +52,8 @@ static bool bring_into_shape(Pipeline *pipeline, Function *function)
   finish_stage(function, "lifting");
   if (refuse_if_too_large(function))
     return false;
+  if (confine_jumps(function))
+    finish_stage(function, "confining jumps");
   structure(function);
   if (refuse_if_too_large(function))
     return false;
@@ -82,9 +72,12 @@ static bool bring_into_shape(Pipeline *pipeline, Function *function)
 
 static void mark_reached(Pipeline *pipeline, Map *reached, const Function *function)
 {
-  if (map_add(reached, function))
-    for_each (callee, progress_of(pipeline, function)->callees)
-      mark_reached(pipeline, reached, callee);
+  if (!map_add(reached, function))
+    return;
+  if (function->model)
+    mark_reached(pipeline, reached, function->model);
+  for_each (callee, progress_of(pipeline, function)->callees)
+    mark_reached(pipeline, reached, callee);
 }
 
 typedef struct PipelineSupplier {
@@ -148,10 +141,20 @@ static void collect_generated(Module *module, Map *seen, FunctionList *generated
   if (!function || !function->body || !map_add(seen, function))
     return;
   list_push(&module->arena, *generated, function);
+  if (function->verbatim.count) {
+    function->blocks = function->verbatim;
+    function->body = function->blocks.items[0];
+  }
   finish_stage(function, "differentiating");
-  for_each_nested (instr, function->body)
-    if (instr->op == OP_CALL && direct_callee(instr) && !direct_callee(instr)->symbol->origin)
-      collect_generated(module, seen, generated, direct_callee(instr));
+  InstrList instrs = all_instrs(seen->arena, function);
+  for_each (instr, instrs) {
+    Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    if (!callee || callee->symbol->origin)
+      continue;
+    /* A region's verbatim blocks may call what the simplifier took out of its nested body. */
+    module->host->lift(callee);
+    collect_generated(module, seen, generated, callee);
+  }
   FunctionList companions = runtime_companions(function);
   for_each (companion, companions)
     collect_generated(module, seen, generated, companion);

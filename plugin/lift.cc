@@ -9,7 +9,7 @@ Lifter::Lifter(Function *lifted) : function(lifted), module(lifted->module)
 {
   builder.module = module;
   builder.location = function->location;
-  names.arena = slots.arena = blocks.arena = label_holders.arena = &scratch;
+  names.arena = slots.arena = blocks.arena = label_holders.arena = pinned_variables.arena = &scratch;
 }
 
 Lifter::~Lifter()
@@ -40,12 +40,12 @@ Value *Lifter::convert(Type type, Value *value)
   return build_convert(&builder, type, value);
 }
 
-void Lifter::obstruct(const char *what, const char *cure)
+void Lifter::obstruct(const char *what, const char *cure, ObstacleKind kind)
 {
-  if (function->obstacle)
+  if (function->obstacle && (function->obstacle->kind == OBSTACLE_FIXED || kind != OBSTACLE_FIXED))
     return;
   Obstacle *obstacle = arena_new(&module->arena, Obstacle);
-  *obstacle = {what, cure, builder.location};
+  *obstacle = {kind, what, cure, builder.location, 0};
   function->obstacle = obstacle;
 }
 
@@ -95,12 +95,22 @@ static Value *lift_constant(Lifter &lifter, tree constant)
   return lift_number(constant, type);
 }
 
+static Parts load_pinned(Lifter &lifter, tree variable)
+{
+  Parts parts = lifter.load(variable);
+  if (POINTER_TYPE_P(TREE_TYPE(variable)))
+    lifter.note_pointee(parts[0], TREE_TYPE(TREE_TYPE(variable)));
+  return parts;
+}
+
 Parts Lifter::parts_of(tree operand)
 {
   tree type = TREE_TYPE(operand);
   check_modelled(type);
   switch (TREE_CODE(operand)) {
   case SSA_NAME:
+    if (tree variable = pinned_variable(operand))
+      return load_pinned(*this, variable);
     if (Parts *known = (Parts *)map_get(&names, operand))
       return *known;
     return repeat(undefined_value(module, scalar_of(type)), part_count(type));
@@ -139,7 +149,10 @@ void Lifter::assign(tree target, Parts parts)
   check_modelled(type);
   if (TREE_CODE(target) != SSA_NAME)
     return store(target, parts);
-  *(Parts *)map_entry(&names, target, sizeof(Parts)) = parts;
+  if (tree variable = pinned_variable(target))
+    store(variable, parts);
+  else
+    *(Parts *)map_entry(&names, target, sizeof(Parts)) = parts;
   if (POINTER_TYPE_P(type))
     note_pointee(parts[0], TREE_TYPE(type));
   tree variable = SSA_NAME_VAR(target);
@@ -152,37 +165,35 @@ void Lifter::assign(tree target, Parts parts)
 
 /* Control flow. */
 
-static Block *add_block(Lifter &lifter)
+static bool is_block_parameter(const Lifter &lifter, gphi *phi)
 {
-  Block *block = new_block(lifter.module, nullptr);
-  list_push(&lifter.module->arena, lifter.function->blocks, block);
-  return block;
+  return !virtual_operand_p(gimple_phi_result(phi)) && !lifter.pinned_variable(gimple_phi_result(phi));
 }
 
-static Block *block_for(Lifter &lifter, basic_block source)
+Block *Lifter::block_for(basic_block source)
 {
-  if (Block *known = (Block *)map_get(&lifter.blocks, source))
+  if (Block *known = (Block *)map_get(&blocks, source))
     return known;
-  Block *block = add_block(lifter);
-  map_put(&lifter.blocks, source, block);
+  Block *block = add_flat_block(function);
+  map_put(&blocks, source, block);
   for (gphi_iterator at = gsi_start_phis(source); !gsi_end_p(at); gsi_next(&at)) {
-    tree name = gimple_phi_result(at.phi());
-    if (virtual_operand_p(name))
+    if (!is_block_parameter(*this, at.phi()))
       continue;
-    Parts parts = lifter.new_parts(part_count(TREE_TYPE(name)));
+    tree name = gimple_phi_result(at.phi());
+    Parts parts = new_parts(part_count(TREE_TYPE(name)));
     for (unsigned i = 0; i < parts.count; i++)
-      parts[i] = add_parameter(lifter.module, block, scalar_of(TREE_TYPE(name)));
-    lifter.assign(name, parts);
+      parts[i] = add_parameter(module, block, scalar_of(TREE_TYPE(name)));
+    assign(name, parts);
   }
   return block;
 }
 
 static void lift_jump(Lifter &lifter, edge path)
 {
-  Block *target = block_for(lifter, path->dest);
+  Block *target = lifter.block_for(path->dest);
   auto_vec<Value *> arguments;
   for (gphi_iterator at = gsi_start_phis(path->dest); !gsi_end_p(at); gsi_next(&at)) {
-    if (virtual_operand_p(gimple_phi_result(at.phi())))
+    if (!is_block_parameter(lifter, at.phi()))
       continue;
     Parts parts = lifter.parts_of(PHI_ARG_DEF_FROM_EDGE(at.phi(), path));
     for (unsigned i = 0; i < parts.count; i++)
@@ -194,12 +205,12 @@ static void lift_jump(Lifter &lifter, edge path)
 /* A block with no parameters that goes where the edge does. */
 static Block *branch_target(Lifter &lifter, edge path)
 {
-  Block *target = block_for(lifter, path->dest);
+  Block *target = lifter.block_for(path->dest);
   if (!target->parameters.count)
     return target;
   if (Block *known = (Block *)map_get(&lifter.blocks, path))
     return known;
-  Block *current = lifter.builder.block, *split = add_block(lifter);
+  Block *current = lifter.builder.block, *split = add_flat_block(lifter.function);
   map_put(&lifter.blocks, path, split);
   lifter.builder.block = split;
   lift_jump(lifter, path);
@@ -207,19 +218,11 @@ static Block *branch_target(Lifter &lifter, edge path)
   return split;
 }
 
-static void branch(Lifter &lifter, Value *condition, Block *if_true, Block *if_false)
+void Lifter::leave_if(Value *condition, edge path)
 {
-  Instr *instr = lifter.emit(OP_BRANCH, {condition});
-  instr->blocks[0] = if_true;
-  instr->blocks[1] = if_false;
-}
-
-/* Takes the edge if the condition holds, and otherwise goes on in a new block. */
-static void leave_if(Lifter &lifter, Value *condition, edge path)
-{
-  Block *target = branch_target(lifter, path), *rest = add_block(lifter);
-  branch(lifter, condition, target, rest);
-  lifter.builder.block = rest;
+  Block *target = branch_target(*this, path), *rest = add_flat_block(function);
+  build_branch(&builder, condition, target, rest);
+  builder.block = rest;
 }
 
 /* Searches the sorted cases in [first, end) by halves. */
@@ -228,8 +231,8 @@ static void lift_cases(Lifter &lifter, gswitch *statement, Value *index, unsigne
   if (end - first > 1) {
     unsigned middle = first + (end - first) / 2;
     Value *bound = lift_number(CASE_LOW(gimple_switch_label(statement, middle)), index->type);
-    Block *below = add_block(lifter), *above = add_block(lifter);
-    branch(lifter, lifter.binary(OP_LT, index, bound), below, above);
+    Block *below = add_flat_block(lifter.function), *above = add_flat_block(lifter.function);
+    build_branch(&lifter.builder, lifter.binary(OP_LT, index, bound), below, above);
     lifter.builder.block = below;
     lift_cases(lifter, statement, index, first, middle);
     lifter.builder.block = above;
@@ -244,7 +247,7 @@ static void lift_cases(Lifter &lifter, gswitch *statement, Value *index, unsigne
   if (CASE_HIGH(label))
     matches = lifter.binary(OP_AND, matches, lifter.binary(OP_LE, index, lift_number(CASE_HIGH(label), index->type)));
   Block *target = branch_target(lifter, gimple_switch_edge(cfun, statement, first));
-  branch(lifter, matches, target, branch_target(lifter, otherwise));
+  build_branch(&lifter.builder, matches, target, branch_target(lifter, otherwise));
 }
 
 static void lift_switch(Lifter &lifter, gswitch *statement)
@@ -262,7 +265,7 @@ static void lift_computed_goto(Lifter &lifter, ggoto *statement)
   edge path;
   edge_iterator at;
   FOR_EACH_EDGE(path, at, gimple_bb(statement)->succs)
-  leave_if(lifter, lifter.is_address_of(target, path->dest), path);
+  lifter.leave_if(lifter.is_address_of(target, path->dest), path);
   build_call(&lifter.builder, function_for(builtin_decl_explicit(BUILT_IN_TRAP)), 0, nullptr);
   lifter.emit(OP_UNREACHABLE, {});
 }
@@ -273,7 +276,7 @@ static void lift_condition(Lifter &lifter, gcond *statement)
   extract_true_false_edges_from_block(gimple_bb(statement), &if_true, &if_false);
   Value *holds = lifter.compare(gimple_cond_code(statement), gimple_cond_lhs(statement), gimple_cond_rhs(statement));
   Block *target = branch_target(lifter, if_true);
-  branch(lifter, holds, target, branch_target(lifter, if_false));
+  build_branch(&lifter.builder, holds, target, branch_target(lifter, if_false));
 }
 
 static void lift_return(Lifter &lifter, tree value)
@@ -298,15 +301,12 @@ static edge lift_unusual_edges(Lifter &lifter, basic_block source, gimple *last)
   {
     if (path->flags & (EDGE_EH | EDGE_FAKE) || path->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))
       continue;
-    if (!usual && !(path->flags & EDGE_ABNORMAL)) {
+    if (path->dest == lifter.dispatcher)
+      lifter.lift_nonlocal_edges(last);
+    else if (!usual && !(path->flags & EDGE_ABNORMAL))
       usual = path;
-      continue;
-    }
-    Instr *choice = lifter.emit(OP_OPAQUE, {});
-    choice->text = "an abnormal jump";
-    choice->origin = last;
-    choice->is_contained = true;
-    leave_if(lifter, add_result(lifter.module, choice, TY_BOOL), path);
+    else
+      lifter.leave_if(lifter.choose_unseen(last), path);
   }
   return usual;
 }
@@ -338,9 +338,6 @@ static void lift_statement(Lifter &lifter, gimple *statement)
   case GIMPLE_ASM:
     return lifter.lift_asm(as_a<gasm *>(statement));
   case GIMPLE_LABEL:
-    if (DECL_NONLOCAL(gimple_label_label(as_a<glabel *>(statement))))
-      lifter.obstruct("a nonlocal 'goto'", "return a status instead");
-    return;
   case GIMPLE_GOTO:
   case GIMPLE_COND:
   case GIMPLE_SWITCH:
@@ -391,7 +388,8 @@ static void lift_parameter(Lifter &lifter, tree parameter)
 
 static void lift_entry(Lifter &lifter)
 {
-  Block *entry = lifter.builder.block = lifter.function->body = add_block(lifter);
+  Block *entry = lifter.builder.block = lifter.function->body = add_flat_block(lifter.function);
+  lifter.prepare_landings();
   tree result = TREE_TYPE(TREE_TYPE(cfun->decl));
   if (is_passed_by_address(result)) {
     lifter.result_address = add_parameter(lifter.module, entry, TY_PTR);

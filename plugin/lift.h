@@ -36,7 +36,9 @@ struct Lifter {
   Map slots = {};  /* declaration -> Value */
   Map blocks = {}; /* basic block or edge -> Block */
   Value *result_address = nullptr;
-  Map label_holders = {}; /* a set of values */
+  Map label_holders = {};           /* a set of values */
+  Map pinned_variables = {};        /* a set of declarations */
+  basic_block dispatcher = nullptr; /* where GCC's abnormal edges meet */
   ValueList goto_targets = {};
   Value *packed_arguments = nullptr; /* the last parameter of a packed form */
   bool is_trial = false;             /* only the obstacle is wanted */
@@ -54,8 +56,11 @@ struct Lifter {
   Value *value_of(tree operand);
   void assign(tree target, Parts parts);
   void note_pointee(Value *value, tree pointee);
-  void obstruct(const char *what, const char *cure);
+  void obstruct(const char *what, const char *cure, ObstacleKind kind = OBSTACLE_FIXED);
   void check_modelled(tree type);
+  Block *block_for(basic_block source);
+  /* Takes the edge if the condition holds, and otherwise goes on in a new block. */
+  void leave_if(Value *condition, edge path);
 
   /* lift_memory.cc */
   Value *new_slot(tree type);
@@ -73,6 +78,15 @@ struct Lifter {
   Value *address_of_twin(tree table);
   Value *is_address_of(Value *target, basic_block block);
   void check_labels();
+
+  /* lift_jump.cc */
+  void prepare_landings();
+  /* The variable whose slot holds an SSA name, or null. */
+  tree pinned_variable(tree name) const;
+  /* A condition for an edge that nothing in the program chooses. */
+  Value *choose_unseen(gimple *origin);
+  void lift_nonlocal_edges(gimple *call);
+  bool lift_jump_call(gcall *call);
 
   /* lift_arithmetic.cc */
   void lift_assignment(gassign *statement);

@@ -1,7 +1,6 @@
 /* Lift calls, `asm` and the other statements that stay as they are. */
 #include "lift.h"
 
-static const char no_jumps[] = "return a status instead, or move the region to a function that touches no active value";
 static const char no_frames[] = "move it to a function that carries no derivative";
 static const char no_varargs[] = "pass the values in an array";
 
@@ -9,9 +8,6 @@ static const char no_varargs[] = "pass the values in an array";
 static const struct {
   const char *name, *what, *cure;
 } obstructing_calls[] = {
-    {"setjmp_setup", "'__builtin_setjmp'", no_jumps},
-    {"setjmp_receiver", "'__builtin_setjmp'", no_jumps},
-    {"nonlocal_goto", "a nonlocal 'goto'", "return a status instead"},
     {"next_arg", "'__builtin_next_arg'", no_varargs},
     {"va_arg_pack", "'__builtin_va_arg_pack'", no_varargs},
     {"va_arg_pack_len", "'__builtin_va_arg_pack_len'", no_varargs},
@@ -25,13 +21,6 @@ static const struct {
 
 static void check_call(Lifter &lifter, gcall *call, const Function *callee)
 {
-  if (gimple_call_flags(call) & ECF_RETURNS_TWICE) {
-    /* The C library's macros call `_setjmp` and `__sigsetjmp`. */
-    const char *name = callee ? callee->symbol->name : "returns_twice";
-    if (callee && callee->is_library)
-      name += strspn(name, "_");
-    lifter.obstruct(arena_printf(&lifter.module->arena, "'%s'", name), no_jumps);
-  }
   if (gimple_call_va_arg_pack_p(call))
     lifter.obstruct("'__builtin_va_arg_pack'", no_varargs);
   if (callee && fndecl_built_in_p(tree_of(callee->symbol->origin)))
@@ -204,7 +193,7 @@ void Lifter::lift_call(gcall *call)
       lift_opaque(call, internal_fn_name(gimple_call_internal_fn(call)), gimple_call_flags(call) & ECF_CONST);
     return;
   }
-  if (lift_list_call(call))
+  if (lift_jump_call(call) || lift_list_call(call))
     return;
   tree decl = gimple_call_fndecl(call);
   Function *callee = decl ? function_for(decl) : nullptr;

@@ -75,13 +75,6 @@ Value *Lifter::is_address_of(Value *target, basic_block block)
   return matches ? matches : const_bool(module, false);
 }
 
-static Value *base_of(Value *address)
-{
-  while (defined_by(address, OP_OFFSET) || defined_by(address, OP_MEMBER))
-    address = operand_of(address->definition, 0);
-  return address;
-}
-
 /* Marks what may be a label, or the address of memory that holds one. Returns whether none gets away. */
 static bool follow_labels(Map *holders, const Instr *instr)
 {
@@ -101,9 +94,9 @@ static bool follow_labels(Map *holders, const Instr *instr)
         map_add(holders, result_of(instr));
     return true;
   }
-  if (!has_property(instr, IS_ACCESS) || !defined_by(base_of(operand_of(instr, 0)), OP_SLOT))
+  if (!has_property(instr, IS_ACCESS) || !defined_by(root_of(operand_of(instr, 0)), OP_SLOT))
     return false;
-  map_add(holders, base_of(operand_of(instr, 0)));
+  map_add(holders, root_of(operand_of(instr, 0)));
   return true;
 }
 

@@ -1,6 +1,6 @@
 /* Lower functions, flat or nested, to GIMPLE with labels and gotos.
 
-   Needs:  no `stop_if`, and no obstacle in any body.
+   Needs:  no `stop_if`, and no obstacle in any body but that of a region.
    Leaves: new functions in SSA form, which then get all of GCC's optimizer. Statements are built directly, since the
            gimplifier would turn each selection into a branch. */
 #include "lower.h"

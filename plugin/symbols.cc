@@ -95,6 +95,8 @@ static void describe_function(Function *function, tree decl)
   function->location = LOCATION_LOCUS(DECL_SOURCE_LOCATION(decl));
   function->never_returns = flags & ECF_NORETURN;
   function->returns_twice = flags & ECF_RETURNS_TWICE;
+  function->is_leaf = flags & ECF_LEAF;
+  function->is_nested = DECL_STATIC_CHAIN(decl);
   function->is_const = flags & ECF_CONST;
   function->is_pure = flags & ECF_PURE;
   function->is_callback = map_get(&unit.callbacks, decl);
@@ -281,6 +283,7 @@ void bridge_begin(Module *module)
   {
     unit.reads_errno |= is_named(node->decl, "__errno_location");
     unit.reads_signgam |= is_named(node->decl, "signgam");
+    module->handles_signals |= is_named(node->decl, "signal") || is_named(node->decl, "sigaction");
   }
 }
 

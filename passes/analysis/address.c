@@ -14,6 +14,13 @@ Address split_address(Value *pointer)
   return address;
 }
 
+Value *root_of(const Value *pointer)
+{
+  while (defined_by(pointer, OP_OFFSET) || defined_by(pointer, OP_MEMBER))
+    pointer = operand_of(pointer->definition, 0);
+  return (Value *)pointer;
+}
+
 Type access_type(const Instr *access)
 {
   return (access->op == OP_LOAD ? result_of(access) : operand_of(access, 1))->type;

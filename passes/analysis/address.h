@@ -12,6 +12,9 @@ typedef struct Address {
 /* Looks through constant offsets. */
 Address split_address(Value *pointer);
 
+/* Looks through all offsets. */
+Value *root_of(const Value *pointer);
+
 /* The bytes that a load, store, copy or fill touches, or UNKNOWN_SIZE. */
 int64_t access_size(const Instr *access);
 

@@ -36,9 +36,7 @@ static const KnownFunction *library_callee(const Instr *call)
 
 static bool is_local(const Value *pointer)
 {
-  while (defined_by(pointer, OP_OFFSET) || defined_by(pointer, OP_MEMBER))
-    pointer = operand_of(pointer->definition, 0);
-  return defined_by(pointer, OP_SLOT) != NULL;
+  return defined_by(root_of(pointer), OP_SLOT) != NULL;
 }
 
 static bool only_prints(const Instr *instr)

@@ -183,13 +183,6 @@ static bool spread_shadows(Shadows *shadows, const Instr *instr)
   return false;
 }
 
-static void mark_float_pointer(Shadows *shadows, const Value *pointer)
-{
-  while (defined_by(pointer, OP_OFFSET) || defined_by(pointer, OP_MEMBER))
-    pointer = operand_of(pointer->definition, 0);
-  map_add(&shadows->float_pointers, pointer);
-}
-
 static void mark_objects(Shadows *shadows)
 {
   const Activity *activity = shadows->activity;
@@ -203,7 +196,7 @@ static void mark_objects(Shadows *shadows)
     for_each_nested (instr, procedure->copy->body)
       if (accesses_derivative(activity, instr)) {
         mark_targets(shadows, operand_of(instr, 0));
-        mark_float_pointer(shadows, operand_of(instr, 0));
+        map_add(&shadows->float_pointers, root_of(operand_of(instr, 0)));
       }
   for (bool changed = true; changed;) {
     changed = false;

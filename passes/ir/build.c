@@ -152,3 +152,18 @@ Value *add_if_result(Module *module, Instr *branch, Value *if_true, Value *if_fa
       add_operand(module, branch->blocks[arm]->last, values[arm]);
   return add_result(module, branch, if_true->type);
 }
+
+Instr *build_jump(Builder *builder, Block *target)
+{
+  Instr *jump = build_instr(builder, OP_JUMP, 0, NULL);
+  jump->blocks[0] = target;
+  return jump;
+}
+
+Instr *build_branch(Builder *builder, Value *condition, Block *if_true, Block *if_false)
+{
+  Instr *branch = build_op(builder, OP_BRANCH, condition);
+  branch->blocks[0] = if_true;
+  branch->blocks[1] = if_false;
+  return branch;
+}

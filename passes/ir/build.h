@@ -46,6 +46,10 @@ Instr *build_zero_fill(Builder *builder, Value *address, Value *bytes);
 /* A direct call, with the callee's results. */
 Instr *build_call(Builder *builder, Function *callee, unsigned count, Value *const *arguments);
 
+/* Terminators of flat form, to blocks with no parameters. */
+Instr *build_jump(Builder *builder, Block *target);
+Instr *build_branch(Builder *builder, Value *condition, Block *if_true, Block *if_false);
+
 /* These have no results yet, and each of their blocks holds only its `yield`. A `loop` yields false. */
 Instr *build_if(Builder *builder, Value *condition);
 Instr *build_loop(Builder *builder);

@@ -59,6 +59,27 @@ void clone_contents(Builder *builder, Map *values, const Block *block)
       clone_instr(builder, values, instr);
 }
 
+/* A value may be used in a block that is listed before its own, so operands are mapped last. */
+BlockList clone_flat_blocks(Module *module, BlockList originals)
+{
+  Arena scratch = {0};
+  Map copies = {.arena = &scratch};
+  BlockList blocks = {0};
+  for_each (original, originals) {
+    list_push(&module->arena, blocks, clone_block(module, &copies, original, NULL));
+    map_put(&copies, original, list_last(blocks));
+  }
+  for_each (block, blocks) {
+    for_each_instr (instr, block)
+      for_each (operand, instr->operands)
+        instr->operands.items[operand_at] = mapped_value(&copies, operand);
+    for (unsigned i = 0; i < 2 && originals.items[block_at]->last->blocks[i]; i++)
+      block->last->blocks[i] = map_get(&copies, originals.items[block_at]->last->blocks[i]);
+  }
+  arena_free(&scratch);
+  return blocks;
+}
+
 Function *new_variant(const Function *model, const char *suffix)
 {
   Module *module = model->module;

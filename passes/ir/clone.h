@@ -16,6 +16,9 @@ Instr *clone_instr(Builder *builder, Map *values, const Instr *original);
 /* All of the block but its terminator. */
 void clone_contents(Builder *builder, Map *values, const Block *block);
 
+/* Flat form: copies of the blocks, which must be all that they jump to. */
+BlockList clone_flat_blocks(Module *module, BlockList originals);
+
 /* A function with no origin, signature or body, that stands where `model` does. Its name is unique. */
 Function *new_variant(const Function *model, const char *suffix);
 Function *clone_function(const Function *original, const char *suffix);

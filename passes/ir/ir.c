@@ -137,6 +137,22 @@ void splice_block(Block *from, Instr *before)
       move_instr(before->parent, before, instr);
 }
 
+Block *add_flat_block(Function *function)
+{
+  list_push(&function->module->arena, function->blocks, new_block(function->module, NULL));
+  return list_last(function->blocks);
+}
+
+Block *split_block(Function *function, Instr *instr)
+{
+  Block *rest = add_flat_block(function);
+  for (Instr *next; instr; instr = next) {
+    next = instr->next;
+    move_instr(rest, NULL, instr);
+  }
+  return rest;
+}
+
 void replace_value(Value *old, Value *replacement)
 {
   replacement = resolve(replacement);
@@ -227,12 +243,28 @@ Instr *next_nested(const Instr *instr, const Block *root)
   return instr->next;
 }
 
+InstrList all_instrs(Arena *arena, const Function *function)
+{
+  InstrList all = {0};
+  BlockList roots = function->blocks.count ? function->blocks : (BlockList){(Block **)&function->body, 1, 1};
+  for_each (root, roots)
+    for_each_nested (instr, root)
+      list_push(arena, all, instr);
+  return all;
+}
+
 unsigned count_instrs(const Block *block)
 {
   unsigned count = 0;
   for_each_nested (instr, block)
     count++;
   return count;
+}
+
+const char *users_name(const Function *function)
+{
+  const char *name = function->symbol->name;
+  return arena_printf(&function->module->arena, "%.*s", (int)strcspn(name, ".("), name);
 }
 
 bool call_matches(const Instr *call, const Function *callee)

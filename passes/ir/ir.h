@@ -120,6 +120,21 @@ typedef struct Passing {
   const Shape *shape; /* of an aggregate or a result */
 } Passing;
 
+typedef enum ObstacleKind {
+  OBSTACLE_FIXED,  /* the body can be read but not copied */
+  OBSTACLE_JUMP,   /* the same, but only for `setjmp` and its kin or nonlocal gotos, which jumps/ may confine */
+  OBSTACLE_REGION, /* it is a coroutine-like region, or part of one: it can run as it is, and no more */
+} ObstacleKind;
+
+/* Why some code can have no derivative. */
+typedef struct Obstacle {
+  ObstacleKind kind;
+  const char *what; /* completes "cannot differentiate through ...", as in "'setjmp'" */
+  const char *cure; /* what to do instead */
+  Location location;
+  Location other_end; /* of a region: where it starts or jumps back from, if that is known */
+} Obstacle;
+
 struct Instr {
   Op op;
   Block *parent;
@@ -133,23 +148,25 @@ struct Instr {
   Access access;
   const Shape *shape;
   const MathFunction *math;
-  const Passing *passing; /* call, opaque: one for each operand, or null if all are PASS_VALUE */
-  const Writes *writes;   /* call, opaque, stack_restore: null if it may write anything */
-  const char *text;       /* also the user's name for a slot */
+  const Passing *passing;   /* call, opaque: one for each operand, or null if all are PASS_VALUE */
+  const Writes *writes;     /* call, opaque, stack_restore: null if it may write anything */
+  const char *text;         /* also the user's name for a slot */
+  const Obstacle *obstacle; /* call: the coroutine-like region that it runs, which no active value may cross */
   Origin origin;
-  int64_t size;
+  int64_t size; /* also, of an opaque test for a nonlocal goto, the label's number */
   unsigned alignment;
   bool is_linear;      /* a store, copy or fill of tangents */
   bool is_spelled_out; /* a copy or fill whose floats and pointers, as `shape` has them, phantoms move too */
   bool is_phantom;     /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
-  bool is_pinned;      /* it stays as it is: math whose errno the unit reads, a call that needs another target */
-  bool is_exact;       /* convert */
-  bool is_shortcut;    /* ne: it only skips work that would add zero, so true will always do */
-  bool may_overlap;    /* copy */
-  bool descending;     /* for */
-  bool is_parallel;    /* for: no iteration touches memory that another writes */
-  bool is_unlikely;    /* if: the condition is seldom true */
-  bool is_contained;   /* opaque: it touches no memory but what its operands address */
+  /* It stays as it is: math whose errno the unit reads, a call that needs another target, a slot that a jump reads. */
+  bool is_pinned;
+  bool is_exact;     /* convert */
+  bool is_shortcut;  /* ne: it only skips work that would add zero, so true will always do */
+  bool may_overlap;  /* copy */
+  bool descending;   /* for */
+  bool is_parallel;  /* for: no iteration touches memory that another writes */
+  bool is_unlikely;  /* if: the condition is seldom true */
+  bool is_contained; /* opaque: it touches no memory but what its operands address */
 };
 
 struct Block {
@@ -184,13 +201,6 @@ struct Symbol {
   FunctionList address_takers; /* those of them that take its address */
 };
 
-/* Why a body can be read but not copied. */
-typedef struct Obstacle {
-  const char *what; /* completes "cannot differentiate through ...", as in "'setjmp'" */
-  const char *cure; /* what to do instead */
-  Location location;
-} Obstacle;
-
 /* A C function's parameters map to the IR's in order. A struct, complex number or vector is passed by address; the
    body copies it on entry and never writes through that address. Such a result is written, just before returning,
    through an extra first parameter. A nested function's static chain is an extra last one. Generated functions that
@@ -205,15 +215,18 @@ struct Function {
   BlockList blocks; /* flat form: all of them, the entry first. Empty in nested form. */
   bool can_lift;    /* the unit has its body */
   const Obstacle *obstacle;
+  BlockList verbatim;           /* of a region: its flat blocks, which are lowered, while `body` serves the analyses */
   uint64_t restrict_parameters; /* a bit for each of the first 64 */
 
   bool is_variadic;
   bool never_returns, returns_twice;
-  bool is_const, is_pure; /* as GCC's attributes */
-  bool is_library;        /* declared in a system header or built in, so a name of the C library means that */
-  bool is_callback;       /* its address is taken, or a function whose address is taken may call it */
-  bool has_no_derivative; /* the attribute */
-  bool is_settled;        /* its nested body is final and does not lead back to it, so it may be inlined */
+  bool is_const, is_pure, is_leaf; /* as GCC's attributes */
+  bool is_nested;                  /* it has a static chain */
+  bool has_region;                 /* so it is not inlined: what its callers keep across it is not in the region */
+  bool is_library;                 /* declared in a system header or built in, so a name of the C library means that */
+  bool is_callback;                /* its address is taken, or a function whose address is taken may call it */
+  bool has_no_derivative;          /* the attribute */
+  bool is_settled;                 /* its nested body is final and does not lead back to it, so it may be inlined */
 
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */
@@ -227,6 +240,7 @@ struct Module {
   ConstantPool *constants;
   Value *undefined[TY_COUNT];
   unsigned value_count;
+  bool handles_signals; /* the unit names `signal` or `sigaction` */
 };
 
 /* Making things. build.h makes instructions. */
@@ -255,6 +269,10 @@ void remove_instr(Instr *instr);
 void move_instr(Block *block, Instr *before, Instr *instr);
 /* Moves all but the terminator of `from` to just before `before`. */
 void splice_block(Block *from, Instr *before);
+/* Flat form: adds a block to the function. */
+Block *add_flat_block(Function *function);
+/* Flat form: moves `instr` and all after it to a new block, which it returns. The old one has no terminator. */
+Block *split_block(Function *function, Instr *instr);
 /* Uses of `old` mean `replacement` from now on. They are rewritten by resolve_operands or resolve_all. */
 void replace_value(Value *old, Value *replacement);
 Value *resolve(Value *value);
@@ -313,6 +331,9 @@ static inline Function *direct_callee(const Instr *call)
   return symbol ? symbol->function : NULL;
 }
 
+/* The name in the source of a function, or of the one that a generated function stands for. */
+const char *users_name(const Function *function);
+
 /* Whether a call's arguments and results have the types of the callee's body; through a cast they may not. */
 bool call_matches(const Instr *call, const Function *callee);
 
@@ -338,6 +359,8 @@ Instr *enclosing_loop(const Block *block);
 bool is_within(const Block *block, const Instr *instr);
 /* The instruction after `instr` in a walk of `root` that enters each owned block after its owner; null at the end. */
 Instr *next_nested(const Instr *instr, const Block *root);
+/* Of a body in either form. */
+InstrList all_instrs(Arena *arena, const Function *function);
 unsigned count_instrs(const Block *block);
 unsigned count_outside_loops(const Block *block);
 

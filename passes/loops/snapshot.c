@@ -130,13 +130,6 @@ static bool possible_bases(Value *base, const Instr *nest, Value **bases)
   return false;
 }
 
-static const Value *root_of(const Value *pointer)
-{
-  while (defined_by(pointer, OP_OFFSET) || defined_by(pointer, OP_MEMBER))
-    pointer = operand_of(pointer->definition, 0);
-  return pointer;
-}
-
 /* A failed test costs all the snapshots inside too. Within one block of memory, it is worth making if the write moves
    on while the reads stay, or if both move along arrays of their own. */
 static bool likely_overlap(const Pattern *read, const Pattern *write, const Instr *nest)

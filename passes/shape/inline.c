@@ -55,7 +55,7 @@ static void inline_call(Module *module, Instr *call, const Function *callee, boo
   clone_contents(&builder, &values, callee->body);
 
   CallSite *site = arena_new(&module->arena, CallSite);
-  *site = (CallSite){call->site, callee->symbol->name, call->location};
+  *site = (CallSite){call->site, users_name(callee), call->location};
   for (Instr *copy = save->next; copy != call; copy = next_nested(copy, call->parent)) {
     copy->site = extend_site(module, &sites, copy->site, site);
     /* A derivative's regions are apart only during one call of it. */
@@ -78,8 +78,8 @@ bool inline_calls(Function *function)
   bool changed = false;
   for_each_nested (instr, function->body) {
     const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-    if (!callee || !callee->is_settled || callee->obstacle || callee->has_no_derivative || instr->is_pinned ||
-        callee->body->last->op != OP_RETURN || !call_matches(instr, callee))
+    if (!callee || !callee->is_settled || callee->obstacle || callee->has_region || callee->has_no_derivative ||
+        instr->is_pinned || callee->body->last->op != OP_RETURN || !call_matches(instr, callee))
       continue;
     const Summary *summary = summarize(&summaries, callee);
     if (summary->size > (summary->has_floats ? LARGEST_CALLEE : LARGEST_WITHOUT_FLOATS) ||

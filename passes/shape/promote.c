@@ -70,7 +70,7 @@ static void find_uses(Promoter *promoter, const Block *block, unsigned loop_end)
   for_each_instr (instr, block) {
     promoter->position++;
     if (instr->op == OP_SLOT)
-      map_entry(&promoter->candidates, instr, sizeof(Candidate));
+      ((Candidate *)map_entry(&promoter->candidates, instr, sizeof(Candidate)))->is_rejected = instr->is_pinned;
     for_each (operand, instr->operands) {
       Candidate *candidate = candidate_of(promoter, operand);
       if (candidate)

@@ -3,9 +3,9 @@
 
    Needs:  a program that was not refused.
    Leaves: it unchanged. */
-#include "ad/warn.h"
+#include "diagnose/warn.h"
 
-#include "ad/warn_report.h"
+#include "diagnose/warn_report.h"
 
 typedef LIST_OF(CallSite) CallList;
 
@@ -21,7 +21,7 @@ static CallList calls_to(const Program *program, const Instr *instr)
   CallList calls = {0};
   add_inlined_calls(program->arena, &calls, instr->site);
   for (const Procedure *callee = procedure_of(program, instr); callee->first_call; callee = callee->first_caller) {
-    list_push(program->arena, calls, (CallSite){NULL, callee->original->symbol->name, callee->first_call->location});
+    list_push(program->arena, calls, (CallSite){NULL, users_name(callee->original), callee->first_call->location});
     add_inlined_calls(program->arena, &calls, callee->first_call->site);
   }
   return calls;

@@ -1,4 +1,4 @@
-#include "bounds.h"
+#include "diagnose/bounds.h"
 
 #include "host.h"
 

@@ -3,7 +3,7 @@
    The program is walked in order, keeping the set of cells written so far. To prove a cell written would need the
    values of indices and conditions, so the walk is generous: a store to any element counts for the array, and a store
    under a branch counts after it. The exception is what marks a cache, a branch on what an earlier call left. */
-#include "ad/warn_report.h"
+#include "diagnose/warn_report.h"
 
 typedef struct CellState {
   bool is_written;

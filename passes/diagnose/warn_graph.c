@@ -1,6 +1,6 @@
 /* The graph is built once, and searched once for each parameter. It is blind to order and to calling context. Code
    with no body here adds no edge: if a derivative went through it, it would have been refused. */
-#include "ad/warn_graph.h"
+#include "diagnose/warn_graph.h"
 
 #include "ad/partials.h"
 #include "ir/const.h"

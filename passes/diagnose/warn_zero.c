@@ -2,8 +2,8 @@
 
    Tolerances, bounds and step sizes are meant to act through comparisons and loop counts, so those count only in a
    function whose whole derivative is zero. A constant on the equal side of `==` is taken for a guard. */
-#include "ad/warn_graph.h"
-#include "ad/warn_report.h"
+#include "diagnose/warn_graph.h"
+#include "diagnose/warn_report.h"
 #include "ir/mathlib.h"
 
 typedef struct Checker {

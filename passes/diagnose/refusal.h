@@ -1,0 +1,40 @@
+/* What the refusals share. Each `check_` function returns whether it refused, and each `refuse` one returns true. */
+#ifndef AUTODIFF_REFUSAL_H
+#define AUTODIFF_REFUSAL_H
+
+#include "analysis/shadows.h"
+#include "host.h"
+
+typedef struct Checker {
+  const Shadows *shadows;
+  const Activity *activity;
+  const Program *program;
+  Diagnostic refusal;
+} Checker;
+
+/* refusal.c */
+void add_remark(Checker *checker, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* The error, and a note for each call on the way to the procedure. */
+void begin_refusal(Checker *checker, const Procedure *procedure);
+/* The text completes "cannot differentiate through ". */
+bool refuse(Checker *checker, const Instr *instr, const char *format, ...) __attribute__((format(printf, 3, 4)));
+const char *quoted(const Checker *checker, const char *name, const char *otherwise);
+/* The user's name for what a pointer leads to, or null. */
+const char *name_behind(const Checker *checker, const Value *pointer);
+
+/* refuse_regions.c */
+bool check_obstacles(Checker *checker);
+bool check_crossing(Checker *checker, const Instr *call);
+bool refuse_region(Checker *checker, const Procedure *procedure, const Obstacle *region, const char *name);
+
+/* refuse_foreign.c */
+bool check_foreign(Checker *checker, const Instr *instr);
+bool check_reallocation(Checker *checker, const Instr *call);
+bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, const char *cure);
+const char *foreign_cure(const Instr *instr);
+
+/* refuse_memory.c */
+bool check_access(Checker *checker, const Instr *access);
+bool check_statics(Checker *checker);
+
+#endif

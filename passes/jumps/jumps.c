@@ -1,0 +1,209 @@
+/* Find the region of each call that returns twice: all that may run between it and a jump back to it.
+
+   The region moves to a function of its own, whose frame therefore lasts for as long as a jump can come. */
+#include "jumps/jumps.h"
+
+#include "analysis/address.h"
+#include "analysis/cfg.h"
+#include "analysis/library.h"
+#include "host.h"
+#include "ir/build.h"
+
+#include <string.h>
+
+static const Function *callee_of(const Instr *instr)
+{
+  return instr->op == OP_CALL ? direct_callee(instr) : NULL;
+}
+
+static bool returns_twice(const Instr *instr)
+{
+  return callee_of(instr) && callee_of(instr)->returns_twice;
+}
+
+static bool switches_context(const Instr *instr)
+{
+  return known_callee(instr) && (known_callee(instr)->flags & SWITCHES_CONTEXT);
+}
+
+static Obstacle *new_region(Module *module, Obstacle fields)
+{
+  Obstacle *obstacle = arena_new(&module->arena, Obstacle);
+  *obstacle = fields;
+  obstacle->kind = OBSTACLE_REGION;
+  return obstacle;
+}
+
+static void mark_switch(Function *function, Instr *call)
+{
+  Module *module = function->module;
+  function->has_region = true;
+  call->obstacle = new_region(module, (Obstacle){.what = arena_printf(&module->arena, "'%s'", known_callee(call)->name),
+                                                 .cure = "switch contexts in a function that touches no active value",
+                                                 .location = call->location});
+}
+
+/* `searched` has the functions that need no second look. After a true answer it is no longer right. */
+static bool may_jump(Map *searched, const Instr *instr)
+{
+  if (instr->op != OP_CALL)
+    return instr->op == OP_OPAQUE && instr->operands.count && operand_of(instr, 0)->symbol &&
+           operand_of(instr, 0)->symbol->function;
+  Function *callee = direct_callee(instr);
+  if (!callee || known_callee(instr))
+    return !callee || switches_context(instr);
+  if (callee->returns_twice || callee->is_leaf || callee->is_const || callee->is_pure || !map_add(searched, callee))
+    return false;
+  callee->module->host->lift(callee);
+  if (!callee->body)
+    return true;
+  InstrList instrs = all_instrs(searched->arena, callee);
+  for_each (inner, instrs)
+    if (may_jump(searched, inner))
+      return true;
+  return false;
+}
+
+typedef struct Finder {
+  Arena *arena;
+  Graph graph;
+  InstrList landings;
+  Map after_landing; /* a set of nodes */
+} Finder;
+
+static void spread(Map *marked, NodeList work, bool is_forward, const Map *within)
+{
+  for_each (node, work)
+    map_add(marked, node);
+  for_each (node, work) {
+    NodeList next = is_forward ? node->successors : node->predecessors;
+    for_each (other, next)
+      if ((!within || map_get(within, other)) && map_add(marked, other))
+        list_push(marked->arena, work, other);
+  }
+}
+
+static bool has_name_part(const Instr *call, const char *part)
+{
+  return strstr(direct_callee(call)->symbol->name, part) != NULL;
+}
+
+static InstrList find_jumps(const Finder *finder)
+{
+  /* The child of `vfork` gives control back by ending. */
+  bool forks = false;
+  for_each (landing, finder->landings)
+    forks |= has_name_part(landing, "vfork");
+  InstrList jumps = {0};
+  Map searched = {.arena = finder->arena};
+  for_each (node, finder->graph.nodes)
+    for (Instr *instr = map_get(&finder->after_landing, node) ? node->block->first : NULL; instr; instr = instr->next)
+      if (may_jump(&searched, instr) || (forks && callee_of(instr) && callee_of(instr)->never_returns)) {
+        list_push(finder->arena, jumps, instr);
+        searched = (Map){.arena = finder->arena};
+      }
+  return jumps;
+}
+
+/* A signal's handler may jump from anywhere. It may be in another unit, unless the buffer is private to this one. */
+static bool may_be_interrupted(const Module *module, const Instr *landing, bool has_jumps)
+{
+  const Symbol *buffer = landing->operands.count > 1 ? root_of(operand_of(landing, 1))->symbol : NULL;
+  if (module->handles_signals || (buffer && !buffer->is_public))
+    return module->handles_signals;
+  return !has_jumps || (buffer && has_name_part(landing, "sigsetjmp"));
+}
+
+static Map find_region(Finder *finder, const Module *module, InstrList jumps)
+{
+  bool is_interrupted = false;
+  for_each (landing, finder->landings)
+    is_interrupted |= may_be_interrupted(module, landing, jumps.count);
+  Map has_jump = {.arena = finder->arena}, nodes = has_jump, blocks = has_jump;
+  for_each (jump, jumps)
+    map_add(&has_jump, jump->parent);
+  NodeList ends = {0};
+  for_each (node, finder->graph.nodes)
+    if (map_get(&finder->after_landing, node) && node->block->last->op != OP_RETURN &&
+        (is_interrupted || map_get(&has_jump, node->block) || returns_twice(node->block->first)))
+      list_push(finder->arena, ends, node);
+  spread(&nodes, ends, false, &finder->after_landing);
+  for_each (node, ends)
+    map_add(&nodes, node);
+  for_each (node, finder->graph.nodes)
+    if (map_get(&nodes, node))
+      map_add(&blocks, node->block);
+  return blocks;
+}
+
+/* Stack memory that is made or given up in the region would have the wrong lifetime. */
+static bool can_outline(const Finder *finder, const Map *region)
+{
+  for_each (node, finder->graph.nodes)
+    for (Instr *instr = map_get(region, node->block) ? node->block->first : NULL; instr; instr = instr->next)
+      if (instr->op == OP_ALLOCA || instr->op == OP_STACK_SAVE || instr->op == OP_STACK_RESTORE)
+        return false;
+  return true;
+}
+
+/* After `getcontext`, what the user thinks of as the jump is the switch. */
+static const Obstacle *describe_region(const Function *function, InstrList jumps)
+{
+  Obstacle fields = *function->obstacle;
+  fields.other_end = jumps.count ? list_last(jumps)->location : 0;
+  for_each (jump, jumps)
+    if (switches_context(jump)) {
+      fields = *jump->obstacle;
+      fields.other_end = function->obstacle->location;
+    }
+  return new_region(function->module, fields);
+}
+
+static bool outline_region(Function *function, Arena *arena, InstrList landings)
+{
+  Finder finder = {arena, build_graph(arena, function), landings, {.arena = arena}};
+  NodeList starts = {0};
+  for_each (node, finder.graph.nodes)
+    if (returns_twice(node->block->first))
+      list_push(arena, starts, node);
+  spread(&finder.after_landing, starts, true, NULL);
+  InstrList jumps = find_jumps(&finder);
+  Map region = find_region(&finder, function->module, jumps);
+  if (!can_outline(&finder, &region))
+    return false;
+  if (region.count)
+    outline_blocks(function, &region, describe_region(function, jumps));
+  return true;
+}
+
+static void start_block_at(Function *function, Instr *instr)
+{
+  Builder builder = {.module = function->module, .block = instr->parent, .location = instr->location};
+  build_jump(&builder, split_block(function, instr));
+}
+
+bool confine_jumps(Function *function)
+{
+  Arena scratch = {0};
+  InstrList instrs = all_instrs(&scratch, function), landings = {0};
+  bool is_movable = function->obstacle && function->obstacle->kind == OBSTACLE_JUMP;
+  for_each (instr, instrs) {
+    if (switches_context(instr))
+      mark_switch(function, instr);
+    if (returns_twice(instr))
+      list_push(&scratch, landings, instr);
+    is_movable &= !is_nonlocal_goto(instr);
+  }
+  bool changed = is_movable && replace_nonlocal_gotos(function);
+  for_each (instr, instrs)
+    if (changed && landings.count && (returns_twice(instr) || instr->op == OP_RETURN))
+      start_block_at(function, instr);
+  if (changed && (!landings.count || outline_region(function, &scratch, landings))) {
+    function->obstacle = NULL;
+    function->has_region = true;
+    for_each_instr (instr, function->body)
+      instr->is_pinned &= instr->op != OP_SLOT;
+  }
+  arena_free(&scratch);
+  return changed;
+}
