@@ -1,8 +1,8 @@
 /* Turn slots into values, where every access is at a constant offset and the address goes nowhere else.
 
    Each offset becomes a variable. Reading a variable as another type of its size becomes a cast, which is how a union
-   that puns a float shows up to activity analysis. One that is written as both a float and an integer may be a tagged
-   union, and stays in memory, where the analysis allows for that.
+   that puns a float shows up to activity analysis. One that is written as an integer and also as a float or a
+   pointer may be a tagged union, and stays in memory, where the analysis allows for that.
 
    Needs:  nested form; dominance is not consulted.
    Leaves: results and carried values that may be dead, for the simplifier. */
@@ -129,7 +129,7 @@ static bool choose_variables(Promoter *promoter, const Instr *slot, Candidate *c
     variable->last_read = read > variable->last_read ? read : variable->last_read;
     map_put(&promoter->variables, access, variable);
     variable->stored_types |= access->op == OP_STORE ? 1U << access_type(access) : 0;
-    if (is_float(variable->type) && (variable->stored_types >> variable->type & 1) &&
+    if (variable->type >= TY_PTR && (variable->stored_types >> variable->type & 1) &&
         variable->stored_types != 1U << variable->type)
       return false;
   }
