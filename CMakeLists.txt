@@ -73,6 +73,12 @@ target_compile_options(autodiff PRIVATE -fno-rtti)
 target_include_directories(autodiff SYSTEM PRIVATE "${GCC_PLUGIN_DIR}/include")
 target_include_directories(autodiff SYSTEM PRIVATE "${MPC_INCLUDE_DIR}")
 target_link_libraries(autodiff PRIVATE passes)
+# A linker may drop a library that only weak references use, and cc1 has its own copy of much of the C++ library.
+target_link_options(autodiff PRIVATE LINKER:--no-as-needed)
+add_custom_command(TARGET autodiff PRE_LINK
+                   COMMAND "${PROJECT_SOURCE_DIR}/scripts/weaken-gcc-symbols" "${CMAKE_C_COMPILER}" "${CMAKE_NM}"
+                           "${CMAKE_OBJCOPY}" "$<TARGET_OBJECTS:autodiff>"
+                   COMMAND_EXPAND_LISTS VERBATIM)
 
 enable_testing()
 add_subdirectory(testsuite)

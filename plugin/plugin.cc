@@ -165,10 +165,12 @@ plugin_info description = {AUTODIFF_VERSION,
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
-  /* GCC's own check also compares how it was configured, which relocating an installation changes. */
+  /* GCC's own check also compares how it was configured, which relocating an installation changes. Until this
+     one has passed, any of GCC's symbols but `error` may be null; so no static object's constructor may use one. */
   if (strcmp(version->basever, gcc_version.basever) != 0) {
-    error("%s was built for GCC %s, and this is GCC %s; rebuild it", plugin->full_name, gcc_version.basever,
-          version->basever);
+    error("%s was built for GCC %s, and this is GCC %s; use that compiler, or build the plugin again with CC set to "
+          "this one",
+          plugin->full_name, gcc_version.basever, version->basever);
     return 1;
   }
   const char *name = plugin->base_name;
