@@ -14,6 +14,7 @@ foreach(shard RANGE 1 ${shards})
   add_dejagnu_test(dg-${shard} SHARD=${shard}/${shards} dg.exp)
 endforeach()
 
+add_dejagnu_test(loading loading.exp formats.exp csmith.exp)
 add_dejagnu_test(bench bench.exp)
 add_dejagnu_test(ir IRTOOL=$<TARGET_FILE:irtool> ir.exp)
 
