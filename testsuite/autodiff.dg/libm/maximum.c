@@ -1,5 +1,6 @@
 /* C23's maxima and minima. */
 /* { dg-do run } */
+/* { dg-require-function fmaximum } */
 
 #include "libm.h"
 
