@@ -63,6 +63,10 @@ target_link_libraries(passes PUBLIC mpfr gmp m)
 # runtime.c embeds runtime.ir through the assembler, which the compiler's dependency scan does not see.
 set_source_files_properties("${PASSES_DIR}/ad/runtime.c" PROPERTIES
                             COMPILE_OPTIONS "-Wa,-I${PASSES_DIR}" OBJECT_DEPENDS "${PASSES_DIR}/ad/runtime.ir")
+# So does model.c with the built-in models.
+file(GLOB MODELS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/*.model")
+set_source_files_properties("${PASSES_DIR}/ownership/model.c" PROPERTIES
+                            COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR}/models" OBJECT_DEPENDS "${MODELS}")
 
 # The plugin
 

@@ -18,6 +18,10 @@ add_dejagnu_test(loading loading.exp formats.exp csmith.exp)
 add_dejagnu_test(bench bench.exp)
 add_dejagnu_test(ir IRTOOL=$<TARGET_FILE:irtool> ir.exp)
 
+add_executable(modeltool autodiff.dg/models/modeltool.lib.c)
+target_link_libraries(modeltool PRIVATE passes)
+add_dejagnu_test(models reader.exp coverage.exp)
+
 add_test(NAME fuzz
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py --gcc ${CMAKE_C_COMPILER}
                  --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --count 20
