@@ -1,6 +1,7 @@
 /* Registers the attributes, and checks what each is placed on. */
 #include "attributes.h"
 
+#include "contracts.h"
 #include "declare.h"
 
 #include "plugin.h"
@@ -53,6 +54,15 @@ const attribute_spec attribute_table[] = {
     attribute("pullback_of", ANY_NUMBER, false, handle_unsupported),
     attribute("derivative_of", ANY_NUMBER, false, handle_unsupported),
     attribute("targets", ANY_NUMBER, false, handle_unsupported),
+    attribute("refcounted", 0, false, handle_refcounted),
+    attribute("retains", 1, true, handle_contract),
+    attribute("releases", 1, true, handle_contract),
+    attribute("consumes", 1, true, handle_contract),
+    attribute("consumes_on_success", 1, true, handle_contract),
+    attribute("returns_owned", 0, true, handle_contract),
+    attribute("returns_borrowed", 1, true, handle_contract),
+    attribute("out_owned", 1, true, handle_contract),
+    attribute("no_ownership_check", 0, true, handle_contract),
 };
 
 void on_attributes(void *, void *)

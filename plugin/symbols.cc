@@ -4,6 +4,8 @@
    of them needs no deep recursion. */
 #include "symbols.h"
 
+#include "contracts.h"
+
 static struct Unit {
   Module *module;
   Map symbols;      /* tree -> Symbol */
@@ -101,6 +103,7 @@ static void describe_function(Function *function, tree decl)
   function->is_pure = flags & ECF_PURE;
   function->is_callback = map_get(&unit.callbacks, decl);
   function->has_no_derivative = lookup_attribute("no_derivative", DECL_ATTRIBUTES(decl));
+  function->contract = contract_of(&unit.module->arena, decl);
 
   /* A user's own `gamma` or `y1` stays built in, but means what its body says. */
   bool is_defined = has_body(decl) && !DECL_EXTERNAL(decl);

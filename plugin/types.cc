@@ -2,6 +2,8 @@
  */
 #include "types.h"
 
+#include "contracts.h"
+
 static struct {
   Module *module;
   Map by_type;    /* main variant -> Shape */
@@ -129,6 +131,7 @@ static bool is_stdio_file(tree type)
 static const Shape *enter_record(tree type, ShapeList &fresh)
 {
   Shape *shape = new_shape(type, SHAPE_OPAQUE, fresh);
+  shape->is_refcounted = is_refcounted(type);
   if (is_stdio_file(type))
     return shape;
   if (!COMPLETE_TYPE_P(type)) {

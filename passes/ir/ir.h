@@ -228,6 +228,9 @@ struct Function {
   bool has_no_derivative;          /* the attribute */
   bool is_settled;                 /* its nested body is final and does not lead back to it, so it may be inlined */
 
+  /* From attributes or a model, or null. Its arguments count as in C, with no extra first parameter. */
+  const struct Contract *contract;
+
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */
   bool is_destructor, is_cold, is_inline;

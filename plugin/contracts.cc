@@ -1,0 +1,208 @@
+/* Checks the ownership attributes where they are written, and reads them back as contracts. */
+#include "contracts.h"
+
+namespace {
+
+/* Identifiers are saved in a precompiled header, where no handler runs, and no source can spell this one. */
+const char refcounted_marker[] = "autodiff.refcounted";
+
+enum Role { ROLE_COUNTS, ROLE_STORES, ROLE_OWNED, ROLE_BORROWED, ROLE_UNCHECKED };
+
+struct Meaning {
+  const char *name;
+  Role role;
+  EffectKind effect;
+  When when;
+};
+
+const Meaning meanings[] = {
+    {"retains", ROLE_COUNTS, EFFECT_RETAINS, WHEN_ALWAYS},
+    {"releases", ROLE_COUNTS, EFFECT_RELEASES, WHEN_ALWAYS},
+    {"consumes", ROLE_COUNTS, EFFECT_CONSUMES, WHEN_ALWAYS},
+    {"consumes_on_success", ROLE_COUNTS, EFFECT_CONSUMES, WHEN_SUCCESS},
+    {"out_owned", ROLE_STORES, EFFECT_OUT_OWNED, WHEN_ALWAYS},
+    {"returns_owned", ROLE_OWNED, EFFECT_BORROWS, WHEN_ALWAYS},
+    {"returns_borrowed", ROLE_BORROWED, EFFECT_BORROWS, WHEN_ALWAYS},
+    {"no_ownership_check", ROLE_UNCHECKED, EFFECT_BORROWS, WHEN_ALWAYS},
+};
+
+/* Null for any other attribute. */
+const Meaning *meaning_of(tree name)
+{
+  for (const Meaning &meaning : meanings)
+    if (is_attribute_p(meaning.name, name))
+      return &meaning;
+  return nullptr;
+}
+
+bool is_about_result(const Meaning &meaning)
+{
+  return meaning.role == ROLE_OWNED || meaning.role == ROLE_BORROWED;
+}
+
+unsigned position_in(tree arguments)
+{
+  return arguments ? tree_to_uhwi(TREE_VALUE(arguments)) : unsigned{NO_ARGUMENT};
+}
+
+/* Null if the prototype has no such parameter. */
+tree parameter_type(tree function, unsigned HOST_WIDE_INT position)
+{
+  for (tree list = TYPE_ARG_TYPES(TREE_TYPE(function)); list && !VOID_TYPE_P(TREE_VALUE(list)); list = TREE_CHAIN(list))
+    if (--position == 0)
+      return TREE_VALUE(list);
+  return NULL_TREE;
+}
+
+bool check_position(tree function, tree name, const Meaning &meaning, tree *argument)
+{
+  location_t location = DECL_SOURCE_LOCATION(function);
+  if (*argument == error_mark_node)
+    return false;
+  STRIP_NOPS(*argument);
+  if (TREE_CODE(*argument) != INTEGER_CST || !INTEGRAL_TYPE_P(TREE_TYPE(*argument))) {
+    error_at(location, "%qE takes the position of a parameter, counted from 1", name);
+    return false;
+  }
+  bool fits = tree_fits_uhwi_p(*argument) && tree_to_uhwi(*argument) < THE_RESULT;
+  tree type = fits ? parameter_type(function, tree_to_uhwi(*argument)) : NULL_TREE;
+  if (!prototype_p(TREE_TYPE(function)))
+    error_at(location, "%qE needs a prototype of %qD", name, function);
+  else if (!type)
+    error_at(location, "%qE names parameter %E, which %qD does not have; they count from 1", name, *argument, function);
+  else if (!POINTER_TYPE_P(type))
+    error_at(location, "%qE needs a pointer, and parameter %E of %qD has type %qT", name, *argument, function, type);
+  else if (meaning.role == ROLE_STORES && !POINTER_TYPE_P(TREE_TYPE(type)) && !VOID_TYPE_P(TREE_TYPE(type)))
+    error_at(location, "%qE needs a pointer to a pointer, and parameter %E of %qD has type %qT", name, *argument,
+             function, type);
+  else
+    return true;
+  return false;
+}
+
+bool check_result(tree function, tree name, const Meaning &meaning)
+{
+  location_t location = DECL_SOURCE_LOCATION(function);
+  tree type = TREE_TYPE(TREE_TYPE(function));
+  if (is_about_result(meaning) && !POINTER_TYPE_P(type))
+    error_at(location, "%qE needs a pointer, and %qD returns %qT", name, function, type);
+  else if (meaning.when == WHEN_SUCCESS && !INTEGRAL_TYPE_P(type))
+    error_at(location, "%qE needs an integer status, and %qD returns %qT", name, function, type);
+  else
+    return true;
+  return false;
+}
+
+/* Against the attributes that one declaration already has. */
+bool check_agreement(tree function, tree declaration, const Meaning &meaning, unsigned position)
+{
+  for (tree list = DECL_ATTRIBUTES(declaration); list; list = TREE_CHAIN(list)) {
+    const Meaning *other = meaning_of(get_attribute_name(list));
+    if (!other || other == &meaning)
+      continue;
+    bool on_result = is_about_result(meaning) && is_about_result(*other);
+    if (on_result ||
+        (meaning.role == ROLE_COUNTS && other->role == ROLE_COUNTS && position == position_in(TREE_VALUE(list)))) {
+      error_at(DECL_SOURCE_LOCATION(function), "%qs contradicts %qs on %s of %qD", meaning.name, other->name,
+               on_result ? "the result" : "the same parameter", function);
+      return false;
+    }
+  }
+  return true;
+}
+
+bool has_type_of_result(tree function, unsigned position)
+{
+  tree result = TREE_TYPE(TREE_TYPE(function)), parameter = parameter_type(function, position);
+  return POINTER_TYPE_P(result) && TYPE_MAIN_VARIANT(TREE_TYPE(result)) == TYPE_MAIN_VARIANT(TREE_TYPE(parameter));
+}
+
+void add_effect(Arena *arena, Contract *contract, const Meaning &meaning, unsigned position)
+{
+  for_each (effect, contract->effects)
+    if (effect.kind == meaning.effect && effect.argument == position)
+      return;
+  list_push(arena, contract->effects, Effect{meaning.effect, meaning.when, position, NO_ARGUMENT});
+}
+
+void set_result(Contract *contract, ResultKind kind, unsigned position)
+{
+  /* A retain that is also marked as returning owned gives one reference, not two. */
+  if (contract->result == RESULT_ARGUMENT)
+    return;
+  contract->result = kind;
+  contract->result_argument = MAX(position, kind == RESULT_BORROWED ? contract->result_argument : 0);
+}
+
+void add_meaning(Arena *arena, Contract *contract, tree function, const Meaning &meaning, unsigned position)
+{
+  if (is_about_result(meaning))
+    set_result(contract, meaning.role == ROLE_OWNED ? RESULT_OWNED : RESULT_BORROWED, position);
+  else if (meaning.role == ROLE_UNCHECKED)
+    contract->is_unchecked = true;
+  else
+    add_effect(arena, contract, meaning, position);
+  if (meaning.effect == EFFECT_RETAINS && has_type_of_result(function, position))
+    set_result(contract, RESULT_ARGUMENT, position);
+}
+
+} // namespace
+
+tree handle_refcounted(tree *node, tree name, tree, int, bool *is_dropped)
+{
+  bool is_typedef = TREE_CODE(*node) == TYPE_DECL;
+  tree type = is_typedef ? TREE_TYPE(*node) : *node;
+  if (is_typedef && POINTER_TYPE_P(type))
+    type = TREE_TYPE(type);
+  *is_dropped = true;
+  if (!RECORD_OR_UNION_TYPE_P(type)) {
+    error_at(DECL_P(*node) ? DECL_SOURCE_LOCATION(*node) : input_location,
+             "%qE applies only to a struct, or to a typedef of one or of a pointer to one", name);
+    return NULL_TREE;
+  }
+  /* GIMPLE does not keep typedefs apart, so the struct is refcounted under all of its names. */
+  if (!is_refcounted(type))
+    for (tree variant = TYPE_MAIN_VARIANT(type); variant; variant = TYPE_NEXT_VARIANT(variant))
+      TYPE_ATTRIBUTES(variant) = tree_cons(get_identifier("refcounted"), NULL_TREE, TYPE_ATTRIBUTES(variant));
+  get_identifier(refcounted_marker);
+  return NULL_TREE;
+}
+
+tree handle_contract(tree *node, tree name, tree arguments, int, bool *is_dropped)
+{
+  const Meaning &meaning = *meaning_of(name);
+  tree function = node[0], earlier = node[1];
+  *is_dropped = true;
+  if (TREE_CODE(function) != FUNCTION_DECL)
+    error_at(DECL_SOURCE_LOCATION(function), "%qE applies only to functions", name);
+  else if (!arguments && (meaning.role == ROLE_COUNTS || meaning.role == ROLE_STORES))
+    error_at(DECL_SOURCE_LOCATION(function), "%qE takes the position of a parameter, counted from 1", name);
+  else if ((!arguments || check_position(function, name, meaning, &TREE_VALUE(arguments))) &&
+           check_result(function, name, meaning) &&
+           check_agreement(function, function, meaning, position_in(arguments)))
+    *is_dropped = earlier && DECL_P(earlier) && !check_agreement(function, earlier, meaning, position_in(arguments));
+  return NULL_TREE;
+}
+
+bool has_refcounted_types()
+{
+  return maybe_get_identifier(refcounted_marker);
+}
+
+const Contract *contract_of(Arena *arena, tree function)
+{
+  Contract *contract = nullptr;
+  /* In the table's order, so that a call retains before it releases. */
+  for (const Meaning &meaning : meanings)
+    for (tree list = DECL_ATTRIBUTES(function); (list = lookup_attribute(meaning.name, list));
+         list = TREE_CHAIN(list)) {
+      contract = contract ? contract : arena_new(arena, Contract);
+      add_meaning(arena, contract, function, meaning, position_in(TREE_VALUE(list)));
+    }
+  return contract;
+}
+
+bool is_refcounted(tree type)
+{
+  return lookup_attribute("refcounted", TYPE_ATTRIBUTES(TYPE_MAIN_VARIANT(type)));
+}
