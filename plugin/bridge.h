@@ -14,6 +14,9 @@ Function *function_for(tree fndecl);
 /* Host::lift. */
 void lift_function(Function *function);
 
+/* Prints the differentiable functions and all that they reach, as lifted. It calls bridge_begin and bridge_end itself. */
+void dump_lifted(const Host *host);
+
 /* Defines all of them and leaves them in SSA form, as the user's are. That runs GCC's passes, which may collect any
    tree that no root reaches. */
 void lower_functions(FunctionList functions);

@@ -49,6 +49,7 @@ void set_dump(const char *value)
   options.dump_activity |= strcmp(value, "activity") == 0;
   options.dump_tape |= strcmp(value, "tape") == 0;
   options.dump_ir |= strcmp(value, "ir") == 0;
+  options.dump_lifted |= strcmp(value, "lifted") == 0;
 }
 
 void set_header(const char *value)
@@ -77,7 +78,7 @@ void print_help(const char *);
 const Option option_table[] = {
     {"dump",
      "WHAT",
-     {"activity", "tape", "ir"},
+     {"activity", "tape", "ir", "lifted"},
      set_dump,
      "print what is differentiated, what adjoints store, or the IR"},
     {"header", "FILE", {}, set_header, "write the prototypes of the public derivatives to FILE"},

@@ -5,7 +5,7 @@
 #include "gcc.h"
 
 struct Options {
-  bool dump_activity = false, dump_tape = false, dump_ir = false;
+  bool dump_activity = false, dump_tape = false, dump_ir = false, dump_lifted = false;
   bool is_silenced[WARN_COUNT] = {};
   const char *header_path = nullptr;
   int64_t tape_cache_bytes = int64_t{512} << 20;

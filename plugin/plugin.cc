@@ -87,6 +87,8 @@ void share_among_units(const Differentiable &function)
 void define_derivatives()
 {
   Host host = make_host();
+  if (options.dump_lifted)
+    dump_lifted(&host);
   Module module = {};
   module.host = &host;
   bridge_begin(&module);

@@ -1,0 +1,81 @@
+/* `dump=lifted`: all that an interpreter needs to run the differentiable functions, before any pass has changed them.
+
+   A variable's text gives only the pointers in its initializer, so one more function stores the numbers. */
+#include "bridge.h"
+#include "declare.h"
+#include "symbols.h"
+
+static void store_initializer(Builder *builder, Value *address, tree value);
+
+static void store_bytes(Builder *builder, Value *address, tree constant)
+{
+  std::vector<unsigned char> bytes(MAX(int_size_in_bytes(TREE_TYPE(constant)), 0));
+  int size = native_encode_expr(constant, bytes.data(), int(bytes.size()));
+  for (int i = 0; i < size; i++)
+    if (bytes[i])
+      build_store(builder, build_offset_by(builder, address, i), const_int(builder->module, TY_U8, bytes[i]));
+}
+
+static void store_elements(Builder *builder, Value *address, tree constructor)
+{
+  tree type = TREE_TYPE(constructor), index, element;
+  int64_t next = 0;
+  unsigned i;
+  FOR_EACH_CONSTRUCTOR_ELT(CONSTRUCTOR_ELTS(constructor), i, index, element)
+  {
+    if (RECORD_OR_UNION_TYPE_P(type)) {
+      if (index && !DECL_BIT_FIELD(index))
+        store_initializer(builder, build_offset_by(builder, address, int_byte_position(index)), element);
+      continue;
+    }
+    bool is_range = index && TREE_CODE(index) == RANGE_EXPR;
+    int64_t first = index ? int64_t(TREE_INT_CST_LOW(is_range ? TREE_OPERAND(index, 0) : index)) : next;
+    next = (is_range ? int64_t(TREE_INT_CST_LOW(TREE_OPERAND(index, 1))) : first) + 1;
+    for (int64_t at = first; at < next; at++)
+      store_initializer(builder, build_offset_by(builder, address, at * int_size_in_bytes(TREE_TYPE(type))), element);
+  }
+}
+
+static void store_initializer(Builder *builder, Value *address, tree value)
+{
+  if (TREE_CODE(value) == CONSTRUCTOR)
+    store_elements(builder, address, value);
+  else if (CONSTANT_CLASS_P(value))
+    store_bytes(builder, address, value);
+}
+
+static Function *make_initializer(Module *module)
+{
+  Function *function = new_function(module, "initial data", nullptr);
+  function->body = new_block(module, nullptr);
+  list_push(&module->arena, function->blocks, function->body);
+  Builder builder = {module, function->body, nullptr, 0, nullptr};
+  for_each (symbol, module->symbols) {
+    tree object = symbol->function ? NULL_TREE : tree_of(symbol->origin);
+    if (tree value = object && DECL_P(object) ? DECL_INITIAL(object) : object)
+      store_initializer(&builder, symbol->address, value);
+  }
+  build_instr(&builder, OP_RETURN, 0, nullptr);
+  return function;
+}
+
+/* The passes change bodies in place, so these are lifted into a module of their own. */
+void dump_lifted(const Host *host)
+{
+  Module module = {};
+  module.host = host;
+  bridge_begin(&module);
+  for (const Differentiable &function : differentiables)
+    function_for(function.primal);
+  FunctionList functions = {};
+  for_each (symbol, module.symbols)
+    if (symbol->function && symbol->function->can_lift) {
+      lift_function(symbol->function);
+      list_push(&module.arena, functions, symbol->function);
+    }
+  list_push(&module.arena, functions, make_initializer(&module));
+  print_functions(stdout, functions);
+  fflush(stdout);
+  bridge_end();
+  release_module(&module);
+}
