@@ -1,6 +1,8 @@
 # Each ctest test leaves a summary in results/NAME. All but the last are runs of DejaGnu.
 
 add_subdirectory(driver)
+add_subdirectory(oracle)
+add_subdirectory(fuzz)
 
 function(add_dejagnu_test name)
   add_test(NAME ${name}
@@ -24,5 +26,5 @@ add_dejagnu_test(models reader.exp coverage.exp)
 
 add_test(NAME fuzz
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py --gcc ${CMAKE_C_COMPILER}
-                 --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --count 20
+                 --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --judge $<TARGET_FILE:judge> --count 40
                  --summary ${CMAKE_CURRENT_BINARY_DIR}/results/fuzz/autodiff.sum)

@@ -1,4 +1,4 @@
-"""Types other than `real` and `int`: integers that wrap or narrow, long doubles and complex numbers."""
+"""Types other than `double` and `int`, and small numerical methods."""
 
 from expressions import element, integer, operand, place, value
 from loops import sweep
@@ -66,7 +66,7 @@ def long_doubles(scope: Scope) -> Statement | None:
 
     fill = f"for (int e = 0; e < {size}; e++) {name}[e] = {value(scope.with_index(Index('e')), 1)};"
     finish = f"{place(scope)} += 0.25 * {name}[n / 2];"
-    return Statement("{", f"long_real {name}[{size}];", fill, [sweep(scope, body, 2)], finish, "}")
+    return Statement("{", f"long double {name}[{size}];", fill, [sweep(scope, body, 2)], finish, "}")
 
 
 def complex_numbers(scope: Scope) -> Statement | None:
@@ -75,11 +75,59 @@ def complex_numbers(scope: Scope) -> Statement | None:
     name = scope.fresh("c")
 
     def body(inner: Scope) -> Block:
-        other = f"COMPLEX({operand(inner)}, {operand(inner)})"
-        turn = f"COMPLEX(1.5 + SQUARE({operand(inner)}), {operand(inner)})"
+        other = f"CMPLX({operand(inner)}, {operand(inner)})"
+        turn = f"CMPLX(1.5 + square({operand(inner)}), {operand(inner)})"
         update = scope.pick((f"0.5 * {name} * {other} + 0.25", f"~{name} / {turn} + {other}", f"{name} / 2 - {other}"))
         return [Statement(f"{name} = {update};"), *inner.with_scalars(f"(__imag__ {name})").block(0, 1)]
 
-    start = f"complex_real {name} = COMPLEX({operand(scope)}, {operand(scope)});"
+    start = f"double complex {name} = CMPLX({operand(scope)}, {operand(scope)});"
     finish = f"{place(scope)} = 0.5 * (__real__ {name} - __imag__ {name});"
     return Statement("{", start, [sweep(scope, body)], finish, "}")
+
+
+def vectors(scope: Scope) -> Statement:
+    name = scope.fresh("twin")
+    first, second = (f"(Twin){{{operand(scope)}, {operand(scope)}}}" for _ in range(2))
+    update = scope.pick((f"{name} * {second}", f"0.5 * ({name} - {second})", f"{second} / (1.5 + {name} * {name})"))
+    finish = f"{place(scope)} = 0.5 * ({name}[0] + {name}[{scope.pick(('1', 'm % 2'))}]);"
+    return Statement("{", f"Twin {name} = {first};", scope.block(0, 1), f"{name} = {update};", finish, "}")
+
+
+def two_results(scope: Scope) -> Statement:
+    """Functions of the math library that give a result through a pointer."""
+    call = scope.pick(
+        (
+            "sincos({}, &first, &second);",
+            "first = modf(3 * {}, &second);",
+            "int power; first = frexp(1.5 + square({}), &power); second = 1.0 / power;",
+            "int turns; first = remquo({}, 0.4, &turns); second = turns % 2;",
+        )
+    )
+    finish = f"{place(scope)} = 0.5 * first + 0.25 * second * {operand(scope)};"
+    return Statement("{", "double first, second;", call.format(value(scope, 1)), finish, "}")
+
+
+def newton(scope: Scope) -> Statement | None:
+    """An iteration that runs until it has converged."""
+    if not scope.can_repeat(8):
+        return None
+    step = "step = (root - target / root) / 2, root -= step;"
+    loop = scope.pick((f"do {step} while (fabs(step) > 1e-6 * root);", f"while (fabs(step) > 1e-3) {step}"))
+    start = f"double target = 1.5 + sin({value(scope, 1)}), root = 1, step = 1;"
+    return Statement("{", start, loop, f"{place(scope)} = root - 0.5;", "}")
+
+
+def interpolation(scope: Scope) -> Statement | None:
+    """A polynomial from a constant table, or a line between elements that a bisection finds."""
+    if not scope.can_repeat(8):
+        return None
+    start = f"double at = sin({value(scope, 1)}), got = 0;"
+    if scope.chance(0.5):
+        table = "static const double terms[] = {0.25, -0.5, 0.125, 0.3};"
+        steps = (table, "for (int e = 3; e >= 0; e--) got = got * at + terms[e];")
+    else:
+        knots, heights = scope.readable().name, scope.readable().name
+        search = f"while (high - low > 1) *({knots}[(low + high) / 2] > at ? &high : &low) = (low + high) / 2;"
+        line = f"got = 0.5 * ({heights}[low] + (at - {knots}[low]) * {heights}[high]);"
+        steps = (f"int low = 0, high = {scope.unit.size - 1}; {search}", line)
+    return Statement("{", start, *steps, f"{place(scope)} = got;", "}")

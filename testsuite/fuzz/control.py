@@ -14,7 +14,7 @@ ASSIGNMENTS = (
     "{place} = {constant} * {place} + 0.5 * {value};",
     "{place} = {place} * {operand} * 0.5 + {constant};",
     "{place} *= 1 - 0.0625 * {operand};",
-    "{place} /= 1 + 0.125 * SQUARE({operand});",
+    "{place} /= 1 + 0.125 * square({operand});",
     "{place} = {operand};",
 )
 
@@ -27,11 +27,12 @@ def assignment(scope: Scope) -> Statement:
 
 def exchange(scope: Scope) -> Statement:
     first, second = place(scope), place(scope)
-    return Statement("{", f"real held = {first};", f"{first} = {second};", f"{second} = held;", "}")
+    return Statement("{", f"double held = {first};", f"{first} = {second};", f"{second} = held;", "}")
 
 
 def output(scope: Scope) -> Statement:
-    return Statement(f'printf("%a\\n", (double){value(scope, 1)});')
+    """Adding zero drops the sign of a zero, which `fmin` and `fmax` do not settle."""
+    return Statement(f'printf("%d %a\\n", (int){integer(scope)}, (double){value(scope, 1)} + 0.0);')
 
 
 def jump(scope: Scope) -> Statement:
@@ -41,7 +42,7 @@ def jump(scope: Scope) -> Statement:
 
 def local(scope: Scope) -> Statement:
     name = scope.fresh("v")
-    return Statement("{", f"real {name} = {value(scope)};", scope.with_scalars(name).block(2, 3), "}")
+    return Statement("{", f"double {name} = {value(scope)};", scope.with_scalars(name).block(2, 3), "}")
 
 
 def branch(scope: Scope) -> Statement:
@@ -52,7 +53,7 @@ def branch(scope: Scope) -> Statement:
 
 def computed_index(scope: Scope) -> Statement:
     name = scope.fresh("i")
-    start = f"int {name} = (unsigned)DECIDE((int)(20 + 19 * MATH(sin)({operand(scope)}))) % {scope.unit.size};"
+    start = f"int {name} = (unsigned)(20 + 19 * sin({operand(scope)})) % {scope.unit.size};"
     return Statement("{", start, scope.with_index(Index(name)).block(), "}")
 
 
@@ -93,3 +94,24 @@ def goto_into_loop(scope: Scope) -> Statement | None:
     inner = scope.in_loop(4).with_counter(name)
     head = (f"int {name} = 0;", f"if ({condition(scope)}) goto {label};", f"for (; {name} < m; {name}++) {{")
     return Statement("{", *head, inner.block(1, 2), f"{label}:;", inner.block(1, 2), "}", "}")
+
+
+def equality(scope: Scope) -> Statement:
+    """A test that holds although its two sides have different slopes, so neither may stand for the other."""
+    name, source = scope.fresh("v"), operand(scope)
+    other = scope.pick(("0", "1", "2", constant(scope), operand(scope)))
+    inner = scope.with_scalars(name)
+    use = Statement(f"{place(scope)} += 0.25 * {name} * {scope.pick((name, value(inner, 1)))};")
+    start = f"double {name} = {source} - frozen({source}) + {other};"
+    equal, unequal = [use, *inner.block(0, 1)], inner.block(0, 1)
+    if scope.chance(0.5):
+        return Statement("{", start, f"if ({name} == {other}) {{", equal, "} else {", unequal, "}", "}")
+    return Statement("{", start, f"if ({name} != {other}) {{", unequal, "} else {", equal, "}", "}")
+
+
+def computed_goto(scope: Scope) -> Statement:
+    labels, table = [scope.fresh("target") for _ in range(3)], scope.fresh("targets")
+    start = f"static void *const {table}[] = {{{', '.join(f'&&{label}' for label in labels)}}};"
+    first, second = ([assignment(scope)] for _ in range(2))
+    leave = f"goto *{table}[({integer(scope)} + {condition(scope)}) % 3];"
+    return Statement("{", start, leave, f"{labels[0]}:;", first, f"{labels[1]}:;", second, f"{labels[2]}:;", "}")

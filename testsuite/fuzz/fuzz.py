@@ -1,87 +1,130 @@
 #!/usr/bin/env python3
-"""Checks the derivatives of random programs against differences in quadruple precision."""
+"""Checks the derivatives of random programs against an oracle on MPFR."""
 
 import argparse
+import os
 import sys
-import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from program import generate
 from reduce import reduce
 from runner import Runner, Verdict, source
 
-PROGRAMS_PER_FILE = 10
+PROGRAMS_PER_FILE = 20
+PROGRAMS_PER_REPORT = 500
+MOST_REFUSED = MOST_UNCHECKED = 0.02
 
-# Every file is built with the first flags, and the files take turns at the others.
-USUAL_FLAGS = ("-O0", "-O2")
+# Every file is built at -O0 and with the first flags. Some files take turns at the others.
+USUAL_FLAGS = "-O2"
 OCCASIONAL_FLAGS = (
-    "-O3 -march=native",
     "-O0 -DSECOND_ORDER",
+    "-O3 -march=native -fchecking=2",
     "-O1 -fsanitize=address",
     "-Os -g -fwrapv -fno-strict-aliasing",
 )
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--plugin", type=Path, required=True, help="libautodiff.so")
-    parser.add_argument("--gcc", default="gcc", help="the compiler that it was built for")
+    parser.add_argument("--judge", type=Path, required=True, help="the program of that name in the build directory")
+    parser.add_argument("--gcc", default="gcc", help="the compiler that the plugin was built for")
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
-    parser.add_argument("--count", type=int, default=1000, help="of programs")
-    parser.add_argument("--flags", action="append", help="compile with these, as in --flags=-O1; may repeat")
-    parser.add_argument("--summary", type=Path, help="write a PASS or FAIL line for each check to this file")
+    parser.add_argument("--count", type=positive, default=1000, help="of programs")
+    parser.add_argument("--jobs", type=positive, default=1, help="how many files to work on at once")
+    parser.add_argument("--extra-every", type=positive, default=25, metavar="N", help="one file in N gets a third build")
+    parser.add_argument("--flags", action="append", help="build at -O0 and with these, as in --flags=-O1; may repeat")
+    parser.add_argument("--fail-fast", action="store_true", help="stop after the first file with a failure")
+    parser.add_argument("--summary", type=Path, help="write a PASS or FAIL line for each program to this file")
     parser.add_argument("--show", action="store_true", help="print the program of --seed")
     parser.add_argument("--reduce", action="store_true", help="print the smallest part of it that still fails")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.seed < 0:
+        parser.error("--seed must not be negative")
+    return arguments
 
 
-def default_flags(seed: int) -> list[str]:
-    return [*USUAL_FLAGS, OCCASIONAL_FLAGS[seed // PROGRAMS_PER_FILE % len(OCCASIONAL_FLAGS)]]
+def default_flags(seed: int, extra_every: int) -> list[str]:
+    turn, rest = divmod(seed // PROGRAMS_PER_FILE, extra_every)
+    return [USUAL_FLAGS] if rest else [USUAL_FLAGS, OCCASIONAL_FLAGS[turn % len(OCCASIONAL_FLAGS)]]
 
 
 def describe(verdict: Verdict) -> str:
-    return f"seed {verdict.seed} at {verdict.flags} {verdict.status}: {verdict.detail}"
+    why = f" at {verdict.flags}: {verdict.detail}" if verdict.detail else ""
+    return f"seed {verdict.seed} {verdict.status}{why}"
 
 
-def run_batch(runner: Runner, seeds: range, flags: list[str] | None) -> list[Verdict]:
-    verdicts: list[Verdict] = []
-    for start in range(0, len(seeds), PROGRAMS_PER_FILE):
+def count_up(verdicts: list[Verdict]) -> str:
+    totals = Counter(verdict.status for verdict in verdicts)
+    programs = ", ".join(f"{totals[status]} {status}" for status in ("passed", "unchecked", "refused", "failed"))
+    points = f"{sum(v.checked for v in verdicts)} points checked, {sum(v.skipped for v in verdicts)} skipped"
+    return f"{len(verdicts)} programs: {programs}; {points}; {sum(os.times()[:4]):.0f} s of processor time"
+
+
+def check_files(runner: Runner, arguments: argparse.Namespace) -> Iterator[list[Verdict]]:
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+
+    def check_file(start: int) -> list[Verdict]:
         programs = [generate(seed) for seed in seeds[start : start + PROGRAMS_PER_FILE]]
-        for verdict in runner.check(programs, flags or default_flags(programs[0].seed)):
-            verdicts.append(verdict)
+        verdicts = runner.check(programs, arguments.flags or default_flags(seeds[start], arguments.extra_every))
+        return sorted(verdicts, key=lambda verdict: verdict.seed)
+
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        yield from pool.map(check_file, range(0, len(seeds), PROGRAMS_PER_FILE))
+
+
+def run_batch(runner: Runner, arguments: argparse.Namespace) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    for found in check_files(runner, arguments):
+        verdicts += found
+        for verdict in found:
             if verdict.status != "passed":
                 print(describe(verdict), flush=True)
+        if arguments.fail_fast and any(verdict.status == "failed" for verdict in found):
+            break
+        if len(verdicts) % PROGRAMS_PER_REPORT == 0 and len(verdicts) < arguments.count:
+            print(f"so far, {count_up(verdicts)}", flush=True)
     return verdicts
 
 
 def run_reduction(runner: Runner, seed: int, flags: list[str] | None) -> int:
     program = generate(seed)
-    for verdict in runner.check([program], flags or [*USUAL_FLAGS, *OCCASIONAL_FLAGS]):
-        if verdict.status != "passed":
+    for attempt in flags or [USUAL_FLAGS, *OCCASIONAL_FLAGS]:
+        (verdict,) = runner.check([program], [attempt])
+        if verdict.detail:
             print(f"/* {describe(reduce(runner, program, verdict))} */\n{source([program])}", end="")
             return 0
-    print(f"seed {seed} passes", file=sys.stderr)
+    print(f"seed {seed} does not fail", file=sys.stderr)
     return 1
 
 
-def status_of(verdict: Verdict) -> str:
-    return "skipped" if verdict.detail == "0" else verdict.status
+def find_excesses(verdicts: list[Verdict]) -> list[str]:
+    """One such program is allowed in a batch of any size, as long as another passes."""
+    totals = Counter(verdict.status for verdict in verdicts)
+    limits = {"refused": MOST_REFUSED, "unchecked": MOST_UNCHECKED}
+    spare = int(totals["passed"] > 0)
+    return [
+        f"more than {limit:.0%} of the programs are {status}"
+        for status, limit in limits.items()
+        if totals[status] > max(limit * len(verdicts), spare)
+    ]
 
 
 def write_summary(path: Path, verdicts: list[Verdict]) -> None:
     """In the form of DejaGnu's, so that the two are counted together."""
-    words = {"passed": "PASS", "failed": "FAIL", "refused": "UNSUPPORTED", "skipped": "UNTESTED"}
+    words = {"passed": "PASS", "failed": "FAIL", "refused": "UNSUPPORTED", "unchecked": "UNTESTED"}
+    lines = [f"{words[verdict.status]}: {describe(verdict)}\n" for verdict in verdicts]
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{words[status_of(verdict)]}: {describe(verdict)}\n" for verdict in verdicts))
-
-
-def report(count: int, verdicts: list[Verdict]) -> int:
-    totals = Counter(status_of(verdict) for verdict in verdicts)
-    points = sum(int(verdict.detail) for verdict in verdicts if verdict.status == "passed")
-    others = ", ".join(f"{totals[status]} {status}" for status in ("skipped", "refused", "failed"))
-    print(f"{count} programs, {len(verdicts)} builds: {totals['passed']} passed at {points} points, {others}")
-    return 1 if totals["failed"] or not totals["passed"] else 0
+    path.write_text("".join(lines + [f"FAIL: {excess}\n" for excess in find_excesses(verdicts)]))
 
 
 def main() -> int:
@@ -89,14 +132,15 @@ def main() -> int:
     if arguments.show:
         print(source([generate(arguments.seed)]), end="")
         return 0
-    with tempfile.TemporaryDirectory() as directory:
-        runner = Runner(arguments.gcc, arguments.plugin.resolve(), Path(directory))
-        if arguments.reduce:
-            return run_reduction(runner, arguments.seed, arguments.flags)
-        verdicts = run_batch(runner, range(arguments.seed, arguments.seed + arguments.count), arguments.flags)
+    runner = Runner(arguments.gcc, arguments.plugin.resolve(), arguments.judge.resolve())
+    if arguments.reduce:
+        return run_reduction(runner, arguments.seed, arguments.flags)
+    verdicts = run_batch(runner, arguments)
     if arguments.summary:
         write_summary(arguments.summary, verdicts)
-    return report(arguments.count, verdicts)
+    excesses = find_excesses(verdicts)
+    print(*excesses, count_up(verdicts), sep="\n")
+    return 1 if excesses or any(verdict.status == "failed" for verdict in verdicts) else 0
 
 
 if __name__ == "__main__":

@@ -1,67 +1,77 @@
-/* What generated programs and the harness know of each other. */
+/* What generated programs and the judge know of each other. */
 #ifndef HARNESS_H
 #define HARNESS_H
 
-/* The arrays of a program of a larger size are not square. */
-enum { MOST_SIZE = 40 };
+enum { ORDER_LENGTH = 40 };
 
-/* A call's memory is one vector: these scalars, and then these arrays, each from its `start`. */
-enum { A, B, SCALE, RESULT, SCALARS };
-enum { X, Y, Z, DATA, K, ARRAYS };
+/* A call's memory is one vector: these scalars, and then these arrays, each from its `start`. The elements of W are
+   floats, so a call works on a copy of them. K is not listed. */
+enum { A, B, SCALE, GAIN, RESULT, SCALARS };
+enum { X, Y, Z, DATA, KNOTS, W, K, ARRAYS };
 
-struct view {
+/* A set of shadows has a bit for each array, and these. */
+enum { SHADOW_OF_A = ARRAYS, SHADOW_OF_MODEL, SHADOW_OF_TABLE, SHADOW_OF_RESULT, SHADOWS };
+
+struct table {
+  const double *knots;
+  double gain;
+};
+
+struct model {
   double *data;
+  int count;
   double scale;
+  const struct table *table;
 };
 
-struct wide_view {
-  _Float128 *data;
-  _Float128 scale;
-};
-
-typedef double Primal(double a, double b, const double *x, double *y, double *z, struct view *s, const double *k, int n,
-                      int m);
-typedef _Float128 WidePrimal(_Float128 a, _Float128 b, const _Float128 *x, _Float128 *y, _Float128 *z,
-                             struct wide_view *s, const _Float128 *k, int n, int m);
+typedef double Primal(double a, double b, const double *x, double *y, double *z, struct model *s, float *w,
+                      const double *k, int n, int m);
 typedef double Tangent(double a, double da, double b, double db, const double *x, const double *dx, double *y,
-                       double *dy, double *z, double *dz, struct view *s, struct view *ds, const double *k, int n,
-                       int m, double *dresult);
+                       double *dy, double *z, double *dz, struct model *s, struct model *ds, float *w, float *dw,
+                       const double *k, int n, int m, double *dresult);
 typedef double Adjoint(double a, double *da, double b, double *db, const double *x, double *dx, double *y, double *dy,
-                       double *z, double *dz, struct view *s, struct view *ds, const double *k, int n, int m,
-                       double seed);
+                       double *z, double *dz, struct model *s, struct model *ds, float *w, float *dw, const double *k,
+                       int n, int m, double seed);
 
-/* Either derivative of a function that calls either derivative, with the memory `v` and the shadows `d`. */
-typedef void Second(double *v, double *dv, double *d, double *dd, const int *start, int n, int m);
+/* Either derivative of a function that calls either derivative, with the memory `v` and `w`, and its shadows. */
+typedef void Second(double *v, double *dv, float *w, float *dw, double *d, double *dd, float *e, float *de,
+                    const int *start, int n, int m);
 
 enum { TANGENT_OF_TANGENT, ADJOINT_OF_TANGENT, TANGENT_OF_ADJOINT, ADJOINT_OF_ADJOINT, SECOND_MODES };
 
-#define CALL_TANGENT(tangent, dx)                                                                                      \
-  struct view s = {v + start[DATA], v[SCALE]}, ds = {d + start[DATA], d[SCALE]};                                       \
-  v[RESULT] = tangent(v[A], d[A], v[B], d[B], v + start[X], dx, v + start[Y], d + start[Y], v + start[Z],              \
-                      d + start[Z], &s, &ds, v + start[K], n, m, &d[RESULT]);                                          \
+/* These use `v`, `w`, their shadows `d` and `e`, `start`, `n` and `m`. SHADOW(bit, pointer) may make a shadow null. */
+#define DECLARE_MODEL                                                                                                  \
+  struct table table = {v + start[KNOTS], v[GAIN]};                                                                    \
+  struct model s = {v + start[DATA], n, v[SCALE], &table}
+
+#define DECLARE_MODELS(SHADOW)                                                                                         \
+  DECLARE_MODEL;                                                                                                       \
+  struct table dtable = {SHADOW(KNOTS, d + start[KNOTS]), d[GAIN]};                                                    \
+  struct model ds = {SHADOW(DATA, d + start[DATA]), -1, d[SCALE], SHADOW(SHADOW_OF_TABLE, &dtable)}
+
+#define ARRAY_ARGUMENTS(SHADOW)                                                                                        \
+  v + start[X], SHADOW(X, d + start[X]), v + start[Y], d + start[Y], v + start[Z], SHADOW(Z, d + start[Z]), &s,        \
+      SHADOW(SHADOW_OF_MODEL, &ds), w, SHADOW(W, e), v + start[K], n, m
+
+#define CALL_TANGENT(tangent, SHADOW)                                                                                  \
+  DECLARE_MODELS(SHADOW);                                                                                              \
+  v[RESULT] = tangent(v[A], d[A], v[B], d[B], ARRAY_ARGUMENTS(SHADOW), SHADOW(SHADOW_OF_RESULT, &d[RESULT]));          \
   v[SCALE] = s.scale, d[SCALE] = ds.scale
 
-#define CALL_ADJOINT(adjoint, da, dx)                                                                                  \
-  struct view s = {v + start[DATA], v[SCALE]}, ds = {d + start[DATA], d[SCALE]};                                       \
-  v[RESULT] = adjoint(v[A], da, v[B], &d[B], v + start[X], dx, v + start[Y], d + start[Y], v + start[Z], d + start[Z], \
-                      &s, &ds, v + start[K], n, m, d[RESULT]);                                                         \
-  v[SCALE] = s.scale, d[SCALE] = ds.scale
+#define CALL_ADJOINT(adjoint, SHADOW)                                                                                  \
+  DECLARE_MODELS(SHADOW);                                                                                              \
+  v[RESULT] = adjoint(v[A], SHADOW(SHADOW_OF_A, &d[A]), v[B], &d[B], ARRAY_ARGUMENTS(SHADOW), d[RESULT]);              \
+  v[SCALE] = s.scale, d[SCALE] = ds.scale, d[GAIN] = dtable.gain
 
+/* A build has one for each seed, named as in "program7". */
 typedef struct Program {
-  long seed;
   int size, may_overlap;
-  Primal *primal, *recorder;
-  WidePrimal *replayer;
+  int lengths[ARRAYS];
+  unsigned written; /* the set of shadows that may not be null */
+  Primal *primal;
   Tangent *tangent;
   Adjoint *adjoint;
-  Second *const *seconds; /* by mode; the first is null if there are none */
+  Second *seconds[SECOND_MODES]; /* or null */
 } Program;
-
-/* Subscripts in no order, some of them repeated. */
-extern int order[MOST_SIZE];
-
-void add_program(Program program);
-int record_decision(int outcome);
-int replay_decision(int ignored);
 
 #endif

@@ -89,9 +89,9 @@ def pointer_walk(scope: Scope) -> Statement | None:
     p, q, first, second = scope.fresh("p"), scope.fresh("p"), scope.writable().name, scope.writable().name
     head = scope.pick(
         (
-            f"for (real *{p} = {first}, *{q} = {second}; {p} < {first} + n; {p}++, {q}++) {{",
-            f"for (real *{p} = {first}, *{q} = {second}, *end = {p} + n; {p} != end; {p}++, {q}++) {{",
-            f"for (real *{p} = {first} + n, *{q} = {second}; {p} > {first} && ({p}--, 1); {q}++) {{",
+            f"for (double *{p} = {first}, *{q} = {second}; {p} < {first} + n; {p}++, {q}++) {{",
+            f"for (double *{p} = {first}, *{q} = {second}, *end = {p} + n; {p} != end; {p}++, {q}++) {{",
+            f"for (double *{p} = {first} + n, *{q} = {second}; {p} > {first} && ({p}--, 1); {q}++) {{",
         )
     )
     inner = scope.in_loop(scope.unit.size).with_scalars(f"(*{p})", f"(*{q})")
@@ -142,8 +142,8 @@ def reduction(scope: Scope) -> Statement | None:
         product = f"{element(inner, scope.pick(scope.arrays))} * {element(inner, scope.readable())}"
         return [Statement(f"{total} {scope.pick(('+=', '+=', '-='))} {scope.pick((product, product, value(inner)))};")]
 
-    finish = scope.pick((f"= 0.25 * {total}", f"+= 0.125 * {total}", f"= MATH(tanh)({total})"))
-    start = f"real {total} = {scope.pick(('0', operand(scope)))};"
+    finish = scope.pick((f"= 0.25 * {total}", f"+= 0.125 * {total}", f"= tanh({total})"))
+    start = f"double {total} = {scope.pick(('0', operand(scope)))};"
     return Statement("{", start, [sweep(scope, body)], f"{place(scope)} {finish};", "}")
 
 
@@ -183,25 +183,25 @@ def minimum(scope: Scope) -> Statement | None:
     best, where, other = scope.fresh("best"), scope.fresh("i"), scope.pick(scope.scalars)
 
     def body(inner: Scope) -> Block:
-        is_better = f"DECIDE(candidate {scope.pick(('<', '<=', '>'))} {best})"
+        is_better = f"(candidate {scope.pick(('<', '<=', '>'))} {best})"
         update = scope.pick(
             (
-                f"{best} = MIN({best}, candidate);",
+                f"{best} = fmin({best}, candidate);",
                 f"{best} = {is_better} ? candidate : {best};",
                 f"if ({is_better}) {best} = candidate;",
                 f"if ({is_better}) {best} = candidate, {where} = {inner.indices[-1].name};",
                 f"if ({is_better}) {best} = candidate, {other} = {operand(inner)};",
             )
         )
-        start = f"real candidate = {value(inner, scope.between(0, 2))};"
+        start = f"double candidate = {value(inner, scope.between(0, 2))};"
         distance = [sweep(inner, accumulate)] if inner.can_repeat(scope.unit.size) and scope.chance(0.7) else []
         return [Statement(start, distance, update), *inner.block(0, 1)[: scope.between(0, 1)]]
 
     def accumulate(inner: Scope) -> Block:
-        step = Statement(f"candidate += 0.125 * SQUARE({operand(inner)} - {operand(inner)});")
+        step = Statement(f"candidate += 0.125 * square({operand(inner)} - {operand(inner)});")
         return [step, *(assignments(inner.with_scalars("candidate")) if scope.chance(0.4) else [])]
 
-    start = f"real {best} = {scope.pick(('3', operand(scope)))};"
+    start = f"double {best} = {scope.pick(('3', operand(scope)))};"
     search, finish = sweep(scope, body), f"{place(scope)} += 0.25 * {best};"
     after = scope.with_scalars(best).with_index(Index(where)).block(0, 1)
     return Statement("{", start, f"int {where} = 0;", [search], finish, after, "}")
@@ -214,7 +214,7 @@ def double_buffer(scope: Scope) -> Statement | None:
     old, new, step = scope.fresh("r"), scope.fresh("r"), scope.fresh("t")
     after = scope.with_arrays(Array(old), Array(new))
     inner = replace(after, repeats=scope.repeats * 4).without_jumps("break", "continue")
-    start = f"real *{old} = {scope.writable().name}, *{new} = {scope.writable().name};"
-    swap = (f"real *held = {old};", f"{old} = {new};", f"{new} = held;")
+    start = f"double *{old} = {scope.writable().name}, *{new} = {scope.writable().name};"
+    swap = (f"double *held = {old};", f"{old} = {new};", f"{new} = held;")
     head = f"for (int {step} = 0; {step} < m; {step}++) {{"
     return Statement("{", start, head, inner.block(), *swap, "}", after.block(0, 1), "}")

@@ -1,6 +1,6 @@
 """Storage of every kind, and pointers into it."""
 
-from expressions import condition, integer, operand, place, value
+from expressions import address, condition, integer, operand, place, value
 from scope import Array, Index, Scope
 from tree import Statement
 
@@ -12,8 +12,8 @@ def fill(scope: Scope, name: str, count: int | str, start: int = 0) -> str:
 
 def initialize(scope: Scope, name: str) -> str:
     size = scope.unit.size
-    copy = f"memcpy({name}, {scope.readable().name}, {size} * sizeof(real));"
-    clear = f"memset({name}, 0, {size} * sizeof(real));"
+    copy = f"memcpy({name}, {scope.readable().name}, {size} * sizeof(double));"
+    clear = f"memset({name}, 0, {size} * sizeof(double));"
     return scope.pick((fill(scope, name, size), fill(scope, name, size), copy, clear))
 
 
@@ -32,9 +32,9 @@ def stack_array(scope: Scope) -> Statement | None:
     name, size = scope.fresh("u"), scope.unit.size
     length = scope.pick((size, size, f"{size} + m", f"{size} + {integer(scope)}"))
     if length == size and scope.chance(0.3):
-        declaration = f"real {name}[{size}] = {{{operand(scope)}, {operand(scope)}}};"
+        declaration = f"double {name}[{size}] = {{{operand(scope)}, {operand(scope)}}};"
         return Statement("{", declaration, use(scope, Array(name)), "}")
-    return Statement("{", f"real {name}[{length}];", initialize(scope, name), use(scope, Array(name)), "}")
+    return Statement("{", f"double {name}[{length}];", initialize(scope, name), use(scope, Array(name)), "}")
 
 
 def rows(scope: Scope) -> Statement | None:
@@ -45,9 +45,9 @@ def rows(scope: Scope) -> Statement | None:
     first, second = f"{name}[0]", f"{name}[1]"
     declaration, finish = scope.pick(
         (
-            (f"real {name}[2][{size}];", ""),
-            (f"real {name}[2][{size} + m];", ""),
-            (f"real *{name}[2]; for (int e = 0; e < 2; e++) {name}[e] = malloc({size} * sizeof(real));",
+            (f"double {name}[2][{size}];", ""),
+            (f"double {name}[2][{size} + m];", ""),
+            (f"double *{name}[2]; for (int e = 0; e < 2; e++) {name}[e] = malloc({size} * sizeof(double));",
              f"free({first}), free({second});"),
         )
     )
@@ -61,13 +61,13 @@ def heap_array(scope: Scope) -> Statement | None:
     name, size = scope.fresh("h"), scope.unit.size
     start = scope.pick(
         (
-            (f"real *{name} = malloc({size} * sizeof(real));", initialize(scope, name)),
-            (f"real *{name} = calloc({size} + m, sizeof(real));",),
+            (f"double *{name} = malloc({size} * sizeof(double));", initialize(scope, name)),
+            (f"double *{name} = calloc({size} + m, sizeof(double));",),
         )
     )
     body = use(scope, Array(name))
     if scope.chance(0.4):
-        grow = f"{name} = realloc({name}, {2 * size} * sizeof(real));"
+        grow = f"{name} = realloc({name}, {2 * size} * sizeof(double));"
         body.append(Statement(grow, fill(scope, name, size, size), use(scope, Array(name), Array(f"({name} + 3)"))))
     return Statement("{", *start, body, f"free({name});", "}")
 
@@ -89,19 +89,19 @@ def alias(scope: Scope) -> Statement:
     first, second = (scope.writable() if is_writable else scope.pick(scope.arrays) for _ in range(2))
     shifted = f"{first.name} + {scope.pick(('1', '2', 'm', 'n'))}" if first.is_square else first.name
     target = scope.pick((shifted, f"{condition(scope)} ? {shifted} : {second.name}"))
-    declaration = f"{'' if is_writable else 'const '}real *{name} = {target};"
+    declaration = f"{'' if is_writable else 'const '}double *{name} = {target};"
     return Statement("{", declaration, scope.with_arrays(Array(name, is_writable)).block(), "}")
 
 
 def scalar_pointer(scope: Scope) -> Statement:
     name = scope.fresh("p")
-    declaration = f"real *{name} = {condition(scope)} ? &{place(scope)} : &{place(scope)};"
+    declaration = f"double *{name} = {condition(scope)} ? {address(scope)} : {address(scope)};"
     return Statement("{", declaration, scope.with_scalars(f"(*{name})").block(), "}")
 
 
 def block_operation(scope: Scope) -> Statement:
     target, source, size = scope.writable().name, scope.readable().name, scope.unit.size
-    count = f"{scope.pick(('n / 2', 'm', '1', '3', str(size - 2)))} * sizeof(real)"
+    count = f"{scope.pick(('n / 2', 'm', '1', '3', str(size - 2)))} * sizeof(double)"
     if scope.chance(0.25):
         return Statement(f"memset({target} + {scope.between(0, 2)}, 0, {count});")
     return Statement(f"memmove({target} + {scope.between(0, 2)}, {source} + {scope.between(0, 2)}, {count});")
@@ -110,7 +110,7 @@ def block_operation(scope: Scope) -> Statement:
 def sort(scope: Scope) -> Statement | None:
     if not scope.can_repeat(scope.unit.size * 4):
         return None
-    return Statement(f"qsort({scope.writable().name}, {scope.pick(('n', 'm', '5'))}, sizeof(real), compare_reals);")
+    return Statement(f"qsort({scope.writable().name}, {scope.pick(('n', 'm', '5'))}, sizeof(double), compare_doubles);")
 
 
 def structs(scope: Scope) -> Statement:

@@ -1,122 +1,106 @@
-/* What a generated program starts with. Each is compiled three times:
-
-   SUBJECT   with the plugin, as plain C;
-   RECORDER  without it, noting the outcome of each decision that depends on a real;
-   REPLAYER  without it, in _Float128, taking those outcomes as given.
-
-   So the points of a difference all lie on one smooth piece of the function, even where it tests for equality. */
-#define __STDC_WANT_IEC_60559_TYPES_EXT__
+/* What a generated program starts with. */
+#define _GNU_SOURCE
+#include <alloca.h>
+#include <complex.h>
 #include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness.h"
 
-#ifdef REPLAYER
-typedef _Float128 real, long_real;
-typedef _Complex _Float128 complex_real;
-#define MATH(name) name##f128
-#define NAME(seed) replayer##seed
-#define DECIDE(outcome) replay_decision(outcome)
-#define PROGRAM(seed, size, may_overlap)
-#define view wide_view
-#else
-typedef double real;
-typedef long double long_real;
-typedef _Complex double complex_real;
-#define MATH(name) name
-#endif
-
-#ifdef RECORDER
-#define NAME(seed) recorder##seed
-#define DECIDE(outcome) record_decision(outcome)
-#define PROGRAM(seed, size, may_overlap)
-#endif
-
-#ifdef SUBJECT
-#define NAME(seed) f##seed
-#define DECIDE(outcome) (outcome)
-#define DIFFERENTIABLE __attribute__((differentiable("a", "b", "x", "y", "z", "s")))
-#define ABS fabs
-#define MIN fmin
-#define MAX fmax
+#define DIFFERENTIABLE __attribute__((differentiable("a", "b", "x", "y", "z", "s", "w")))
 
 #ifdef SECOND_ORDER
-#define SECOND_DERIVATIVES(seed)                                                                                       \
-  __attribute__((differentiable)) void forward##seed(double *v, double *d, const int *start, int n, int m)             \
+#define PRESENT(bit, pointer) (pointer)
+#define WRAPPER(name)                                                                                                  \
+  __attribute__((differentiable)) void name(double *v, float *w, double *d, float *e, const int *start, int n, int m)
+#define WRAPPERS(seed)                                                                                                 \
+  WRAPPER(forward##seed)                                                                                               \
   {                                                                                                                    \
-    CALL_TANGENT(f##seed##_tangent, d + start[X]);                                                                     \
+    CALL_TANGENT(f##seed##_tangent, PRESENT);                                                                          \
   }                                                                                                                    \
-  __attribute__((differentiable)) void reverse##seed(double *v, double *d, const int *start, int n, int m)             \
+  WRAPPER(reverse##seed)                                                                                               \
   {                                                                                                                    \
-    CALL_ADJOINT(f##seed##_adjoint, &d[A], d + start[X]);                                                              \
-  }                                                                                                                    \
-  static Second *const seconds##seed[] = {forward##seed##_tangent, forward##seed##_adjoint, reverse##seed##_tangent,   \
-                                          reverse##seed##_adjoint};
-#else
-#define SECOND_DERIVATIVES(seed) static Second *const seconds##seed[1];
-#endif
-
-#define PROGRAM(seed, size, may_overlap)                                                                               \
-  Primal recorder##seed;                                                                                               \
-  WidePrimal replayer##seed;                                                                                           \
-  SECOND_DERIVATIVES(seed)                                                                                             \
-  __attribute__((constructor)) static void add##seed(void)                                                             \
-  {                                                                                                                    \
-    add_program((Program){seed, size, may_overlap, f##seed, recorder##seed, replayer##seed, f##seed##_tangent,         \
-                          f##seed##_adjoint, seconds##seed});                                                          \
+    CALL_ADJOINT(f##seed##_adjoint, PRESENT);                                                                          \
   }
+#define SECONDS(seed) forward##seed##_tangent, forward##seed##_adjoint, reverse##seed##_tangent, reverse##seed##_adjoint
 #else
-#define DIFFERENTIABLE
-
-/* At a kink, each of these has the mean of the slopes on its two sides. */
-static inline real ABS(real x)
-{
-  return x * DECIDE((x > 0) - (x < 0));
-}
-
-static inline real MIN(real x, real y)
-{
-  int side = DECIDE((x > y) - (x < y));
-  return side < 0 ? x : side > 0 ? y : (x + y) / 2;
-}
-
-static inline real MAX(real x, real y)
-{
-  return -MIN(-x, -y);
-}
+#define WRAPPERS(seed)
+#define SECONDS(seed) NULL
 #endif
 
-static inline real SQUARE(real x)
+#define PROGRAM(seed, ...)                                                                                             \
+  WRAPPERS(seed)                                                                                                       \
+  const Program program##seed = {__VA_ARGS__, f##seed, f##seed##_tangent, f##seed##_adjoint, {SECONDS(seed)}};
+
+/* Subscripts in no order, some of them repeated. The judge fills it. */
+int order[ORDER_LENGTH];
+
+static inline double square(double x)
 {
   return x * x;
 }
 
-static inline int compare_reals(const void *left, const void *right)
+__attribute__((no_derivative)) static inline double frozen(double x)
 {
-  real x = *(const real *)left, y = *(const real *)right;
-  return DECIDE((x > y) - (x < y));
+  return x;
 }
 
-#define COMPLEX(x, y) __builtin_complex((real)(x), (real)(y))
+struct view {
+  double *data;
+  double scale;
+};
 
 struct pair {
-  real head;
+  double head;
   int count;
-  real tail[2];
+  double tail[2];
 };
 
 struct node {
   struct node *next;
-  real value;
+  double value;
 };
 
 struct tagged {
   int tag;
   union {
-    real number;
+    double number;
     long whole;
-    real *pointer;
+    double *pointer;
   } as;
 };
+
+struct particle {
+  double position[2];
+  int kind;
+  float charge;
+  double mass;
+};
+
+struct arena {
+  char *base;
+  size_t used;
+};
+
+struct series {
+  int count;
+  double terms[];
+};
+
+typedef double Twin __attribute__((vector_size(2 * sizeof(double))));
+
+static inline int compare_doubles(const void *left, const void *right)
+{
+  double x = *(const double *)left, y = *(const double *)right;
+  return (x > y) - (x < y);
+}
+
+static inline int compare_masses(const void *left, const void *right)
+{
+  return compare_doubles(&((const struct particle *)left)->mass, &((const struct particle *)right)->mass);
+}

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from random import Random
 
 import arithmetic
+import bits
 import calls
 import control
 import loops
 import memory
+import storage
 from expressions import value
-from scope import Array, Production, Scope, Unit
+from scope import Array, Production, Scope, Unit, View
 from tree import Block, Statement, render
 
 KERNELS: tuple[Production, ...] = (
@@ -59,48 +61,77 @@ OTHERS: tuple[Production, ...] = (
     calls.recursive,
     calls.with_structs,
     calls.allocator,
+    calls.table_of_functions,
+    calls.callback,
+    calls.variadic,
+    calls.catching_callee,
+    control.equality,
+    control.equality,
+    control.computed_goto,
+    arithmetic.vectors,
+    arithmetic.two_results,
+    arithmetic.newton,
+    arithmetic.interpolation,
+    bits.through_integer,
+    bits.generic_swap,
+    bits.integer_buffer,
+    storage.bump_allocator,
+    storage.node_pool,
+    storage.growing_vector,
+    storage.scratch,
+    storage.flexible_array,
+    storage.grid,
+    storage.particles,
+    storage.float_array,
+    storage.pointer_table,
 )
 
 SIMPLE: tuple[Production, ...] = (control.exchange, control.output, control.jump, memory.block_operation)
 
 # The last is for loops that are cut into strips.
-SIZES = (8, 9, 12, 17, 20, 24, 33, 40, 600)
+SIZES = (8, 8, 9, 9, 10, 12, 12, 17, 17, 20, 24, 33, 40, 600)
 LARGEST_SQUARE = 40
 
 # Some passes treat long functions differently.
 SEEDS_PER_LONG_PROGRAM = 50
 LONG_PROGRAM_STATEMENTS = 80
 
-PARAMETERS = "real a, real b, const real *{0}x, real *{0}y, real *{0}z, struct view *s, const real *k, int n, int m"
+PARAMETERS = (
+    "double a, double b, const double *{0}x, double *{0}y, double *{0}z, struct model *s, float *w, const double *k, "
+    "int n, int m"
+)
+
+# In the order of harness.h, with its names.
+ARRAYS = {"X": "x", "Y": "y", "Z": "z", "DATA": "s->data", "KNOTS": "s->table->knots", "W": "w", "K": "k"}
 
 
 @dataclass
 class Program:
     seed: int
-    size: int
-    may_overlap: bool
     code: Block
+    description: str  # for the judge
 
     def text(self) -> str:
-        return render(self.code) + f"PROGRAM({self.seed}, {self.size}, {int(self.may_overlap)})\n"
+        return render(self.code) + f"PROGRAM({self.seed}, {self.description})\n"
 
 
 def make_unit(seed: int) -> Unit:
     random = Random(seed)
     unit = Unit(seed, random, size=random.choice(SIZES), budget=random.randint(2, 9))
-    is_regular = random.random() < 0.5
+    is_regular = random.random() < 0.35
     unit.compound += random.sample(KERNELS, random.randint(2, 5) if is_regular else random.randint(0, 2))
     unit.compound += random.sample(OTHERS, random.randint(0, 1) if is_regular else random.randint(2, 5))
     unit.simple += [control.assignment] * 4 + random.sample(SIMPLE, random.randint(0, 1 if is_regular else 3))
     unit.irregularity = random.choice((0, 0.1) if is_regular else (0.1, 0.4))
     unit.nonlinearity = random.choice((0, 0.15, 0.4))
+    unit.has_floats = random.random() < 0.2
     return unit
 
 
 def add_static(scope: Scope) -> tuple[Scope, str]:
     """The function initializes it, so that calls do not depend on each other."""
     array = Array(scope.fresh_global("g"))
-    scope.unit.declarations.append(f"static real {array.name}[{scope.unit.size}];")
+    scope.unit.declarations.append(f"static double {array.name}[{scope.unit.size}];")
     scope.unit.statics = (array,)
     return scope.with_arrays(array), memory.initialize(scope, array.name)
 
@@ -114,24 +145,45 @@ def lengthen(scope: Scope, body: Statement) -> Statement:
     return Statement([body], f"for (int pass = 0; pass < {scope.pick(('m', '1'))}; pass++) {{", statements, "}")
 
 
+def choose_parameters(unit: Unit) -> Scope:
+    """A program uses only some. Those that it does not write may have null shadows."""
+    scope = Scope(unit, ("a", "b"))
+    for name, use, write in (("x", 1, 0), ("k", 0.25, 0), ("s->table->knots", 0.2, 0), ("s->data", 0.25, 0.6), ("z", 0.6, 0.8)):
+        if scope.chance(use):
+            is_square = unit.size <= LARGEST_SQUARE and scope.chance(0.6)
+            scope = scope.with_arrays(Array(name, scope.chance(write), is_square))
+    if scope.chance(0.2):
+        scope = scope.with_scalars("s->scale")
+    if scope.chance(0.15):
+        scope = scope.with_views(View(scope.pick(("s->table->gain", "(s->scale * s->table->gain)")), is_writable=False))
+    if unit.has_floats:
+        scope = scope.with_views(View("w[{}]", scope.chance(0.7)))
+    return scope.with_arrays(Array("y"))
+
+
+def describe(scope: Scope, may_overlap: bool) -> str:
+    """The first fields of a `Program` of harness.h."""
+    size = scope.unit.size
+    used = {array.name: array for array in scope.arrays}
+    used |= {"w": Array("w", view.is_writable) for view in scope.views if view.form == "w[{}]"}
+    lengths = [size ** (1 + used[name].is_square) if name in used else 1 for name in ARRAYS.values()]
+    written = [bit for bit, name in ARRAYS.items() if name in used and used[name].is_writable]
+    if "DATA" in written or "s->scale" in scope.scalars:
+        written.append("SHADOW_OF_MODEL")
+    bits_written = " | ".join(f"1 << {bit}" for bit in written)
+    return f"{size}, {int(may_overlap)}, {{{', '.join(map(str, lengths))}}}, {bits_written}"
+
+
 def generate(seed: int) -> Program:
     unit = make_unit(seed)
-    is_square = unit.size <= LARGEST_SQUARE
-    scope = Scope(unit, ("a", "b"), (Array("x", is_writable=False, is_square=is_square),))
-    if scope.chance(0.3):
-        scope = scope.with_arrays(Array("k", is_writable=False, is_square=is_square))
-    if scope.chance(0.25):
-        scope = scope.with_arrays(Array("s->data", is_square=is_square)).with_scalars("s->scale")
-    if scope.chance(0.7):
-        scope = scope.with_arrays(Array("z", is_square=is_square))
-    scope = scope.with_arrays(Array("y"))
-    start = ""
+    scope = choose_parameters(unit)
+    may_overlap = scope.chance(0.85)
+    description, start = describe(scope, may_overlap), ""
     if scope.chance(0.15):
         scope, start = add_static(scope)
     body = (loops.time_loop(scope) if scope.chance(0.35) else None) or Statement(scope.block(2, 4))
     if seed % SEEDS_PER_LONG_PROGRAM == SEEDS_PER_LONG_PROGRAM - 1:
         body = lengthen(scope, body)
-    may_overlap = scope.chance(0.85)
-    signature = f"DIFFERENTIABLE real NAME({seed})({PARAMETERS.format('' if may_overlap else 'restrict ')}) {{"
+    signature = f"DIFFERENTIABLE double f{seed}({PARAMETERS.format('' if may_overlap else 'restrict ')}) {{"
     function = Statement(signature, start, [body], f"return {value(scope)};", "}")
-    return Program(seed, unit.size, may_overlap, [Statement(*unit.declarations), *unit.helpers, function])
+    return Program(seed, [Statement(*unit.declarations), *unit.helpers, function], description)

@@ -1,8 +1,9 @@
-"""Compiles programs, several to a file, and runs them under the harness."""
+"""Compiles programs, many to a file, and has the judge compare each build with the oracle."""
 
 import os
 import re
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +11,11 @@ from pathlib import Path
 from program import Program
 
 HERE = Path(__file__).resolve().parent
-COMMON_FLAGS = ("-std=gnu17", "-w", "-ffp-contract=off", f"-I{HERE}")
-SECONDS = 300
+COMMON_FLAGS = ("-std=gnu17", "-w", "-ffp-contract=off", "-shared", "-fPIC", "-fno-semantic-interposition", f"-I{HERE}")
+SECONDS = 900
+
+# The build that prints the IR for the oracle. It also verifies that IR after each stage, and the GIMPLE made from it.
+FIRST_FLAGS = "-O0 -fchecking=1"
 
 # glibc then fills new and freed blocks, so that reading either gives wrong numbers.
 ENVIRONMENT = {**os.environ, "LC_ALL": "C", "MALLOC_PERTURB_": "191", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
@@ -20,9 +24,11 @@ ENVIRONMENT = {**os.environ, "LC_ALL": "C", "MALLOC_PERTURB_": "191", "GLIBC_TUN
 @dataclass(frozen=True)
 class Verdict:
     seed: int
-    flags: str
-    status: str  # passed, refused or failed
-    detail: str  # the number of points checked, or "KIND: MESSAGE"
+    status: str  # passed, unchecked (at every point), refused or failed
+    flags: str = ""  # of the build at fault
+    detail: str = ""  # "KIND: MESSAGE"
+    checked: int = 0  # points
+    skipped: int = 0
 
     def kind(self) -> tuple[str, str]:
         return self.status, self.detail.partition(":")[0]
@@ -32,53 +38,80 @@ def source(programs: Sequence[Program]) -> str:
     return '#include "prelude.h"\n\n' + "\n".join(program.text() for program in programs)
 
 
-def explain(errors: str) -> tuple[str, str]:
-    crash = re.search(r"internal compiler error.*|.*Assertion.*", errors)
-    refusal = re.search(r"cannot differentiate.*", errors)
-    if refusal and not crash:
-        return "refused", refusal[0]
-    return "failed", f"compiler: {crash[0] if crash else errors.strip()[:300]}"
+def find_crash(errors: str) -> str | None:
+    crash = re.search(r"libautodiff: bad IR.*|.*Assertion.*|internal compiler error.*", errors)
+    return crash[0] if crash else None
 
 
+def find_refusals(errors: str) -> dict[int, str]:
+    found = re.findall(r"error: function '[a-z]+(\d+)' is not differentiable.*?(cannot differentiate[^\n]*)", errors, re.S)
+    return {} if find_crash(errors) else {int(seed): why for seed, why in found}
+
+
+def read_verdict(line: str, builds: Sequence[str]) -> Verdict:
+    seed, status, number, rest = line.split(" ", 3)
+    if status == "failed":
+        return Verdict(int(seed), status, builds[max(int(number), 0)], rest)
+    return Verdict(int(seed), "passed" if int(number) else "unchecked", checked=int(number), skipped=int(rest))
+
+
+def execute(directory: str, command: Sequence[str], **environment: str) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            command, cwd=directory, env=ENVIRONMENT | environment, capture_output=True, text=True, timeout=SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, 1, "", f"no answer in {SECONDS} seconds")
+
+
+@dataclass(frozen=True)
 class Runner:
-    def __init__(self, compiler: str, plugin: Path, directory: Path) -> None:
-        self.compiler, self.plugin, self.directory = compiler, plugin, directory
-        self.compile("-O2", "-c", str(HERE / "harness.c")).check_returncode()
-
-    def execute(self, *command: str) -> subprocess.CompletedProcess[str]:
-        try:
-            return subprocess.run(
-                command, cwd=self.directory, env=ENVIRONMENT, capture_output=True, text=True, timeout=SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            return subprocess.CompletedProcess(command, 1, "", f"no answer in {SECONDS} seconds")
-
-    def compile(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        return self.execute(self.compiler, *COMMON_FLAGS, *arguments)
+    compiler: str
+    plugin: Path
+    judge: Path
 
     def check(self, programs: Sequence[Program], flag_sets: Sequence[str]) -> list[Verdict]:
-        (self.directory / "reference.c").write_text(source(programs))
-        for role in ("RECORDER", "REPLAYER"):
-            compiled = self.compile(f"-D{role}", "-c", "reference.c", "-o", f"{role}.o")
-            if compiled.returncode:
-                raise RuntimeError(f"the generator wrote invalid C:\n{compiled.stderr}")
-        return [verdict for flags in flag_sets for verdict in self.check_subjects(programs, flags)]
+        """Builds with FIRST_FLAGS, and with each of `flag_sets`."""
+        builds = [FIRST_FLAGS, *(flags for flags in flag_sets if flags != FIRST_FLAGS)]
+        with tempfile.TemporaryDirectory() as directory:
+            Path(directory, "programs.c").write_text(source(programs))
+            for number, flags in enumerate(builds):
+                compiled = self.compile(directory, number, flags)
+                if compiled.returncode:
+                    return self.isolate(programs, flag_sets, flags, compiled.stderr)
+                if number == 0:
+                    Path(directory, "programs.ir").write_text(compiled.stdout)
+            return self.run_judge(directory, programs, builds)
 
-    def check_subjects(self, programs: Sequence[Program], flags: str) -> list[Verdict]:
-        """A file that does not compile is halved until the programs at fault are alone."""
-        (self.directory / "subject.c").write_text(source(programs))
-        options = ("-DSUBJECT", f"-fplugin={self.plugin}", "-fchecking=2", *flags.split())
-        compiled = self.compile(*options, "subject.c", "RECORDER.o", "REPLAYER.o", "harness.o", "-lm", "-o", "subject")
-        if compiled.returncode == 0:
-            return self.run_subjects(len(programs), flags)
+    def compile(self, directory: str, number: int, flags: str) -> subprocess.CompletedProcess[str]:
+        dump = ["-fplugin-arg-libautodiff-dump=lifted"] if number == 0 else []
+        options = [*COMMON_FLAGS, f"-fplugin={self.plugin}", *dump, *flags.split()]
+        return execute(directory, [self.compiler, *options, "programs.c", "-lm", "-o", f"{number}.so"])
+
+    def isolate(self, programs: Sequence[Program], flag_sets: Sequence[str], flags: str, errors: str) -> list[Verdict]:
+        """A refusal names its program. For other errors the file is halved until those at fault are alone."""
+        refusals = find_refusals(errors)
+        if refusals:
+            # What is refused must not depend on the optimization level.
+            status = "refused" if flags == FIRST_FLAGS or "SECOND_ORDER" in flags else "failed"
+            rest = [program for program in programs if program.seed not in refusals]
+            verdicts = [Verdict(seed, status, flags, why) for seed, why in refusals.items()]
+            return verdicts + (self.check(rest, flag_sets) if rest else [])
         if len(programs) == 1:
-            return [Verdict(programs[0].seed, flags, *explain(compiled.stderr))]
+            kind = "compiler" if find_crash(errors) else "error"
+            return [Verdict(programs[0].seed, "failed", flags, f"{kind}: {find_crash(errors) or errors.strip()[:400]}")]
         half = len(programs) // 2
-        return self.check_subjects(programs[:half], flags) + self.check_subjects(programs[half:], flags)
+        return self.check(programs[:half], flag_sets) + self.check(programs[half:], flag_sets)
 
-    def run_subjects(self, count: int, flags: str) -> list[Verdict]:
-        ran = self.execute("./subject")
-        lines = [line.split(" ", 2) for line in ran.stdout.splitlines()]
-        if len(lines) != count:
-            raise RuntimeError(f"the harness reported on {len(lines)} of {count} programs:\n{ran.stderr}")
-        return [Verdict(int(seed), flags, status, detail) for seed, status, detail in lines]
+    def run_judge(self, directory: str, programs: Sequence[Program], builds: Sequence[str]) -> list[Verdict]:
+        environment = {}
+        if any("-fsanitize=address" in flags for flags in builds):
+            environment["LD_PRELOAD"] = execute(directory, [self.compiler, "-print-file-name=libasan.so"]).stdout.strip()
+            environment["ASAN_OPTIONS"] = "detect_leaks=0"
+        seeds = ",".join(str(program.seed) for program in programs)
+        libraries = [f"./{number}.so" for number in range(len(builds))]
+        ran = execute(directory, [str(self.judge), "programs.ir", seeds, *libraries], **environment)
+        lines = ran.stdout.splitlines()
+        if len(lines) != len(programs):
+            raise RuntimeError(f"the judge reported on {len(lines)} of the seeds {seeds}:\n{ran.stderr}")
+        return [read_verdict(line, builds) for line in lines]

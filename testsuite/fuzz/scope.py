@@ -11,7 +11,7 @@ from tree import Block, Statement
 
 T = TypeVar("T")
 
-MOST_REPEATS = 2500  # of one statement in one call
+MOST_REPEATS = 1700  # of one statement in one call
 MOST_DEPTH = 5
 
 
@@ -22,6 +22,14 @@ class Array:
     name: str
     is_writable: bool = True
     is_square: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    """Elements that no `double *` can address, such as floats or fields. `form` takes a subscript below `size`."""
+
+    form: str
+    is_writable: bool = True
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,7 @@ class Unit:
     statics: tuple[Array, ...] = ()
     irregularity: float = 0  # how often a subscript ignores the innermost loops
     nonlinearity: float = 0  # how often an expression calls the math library
+    has_floats: bool = False  # they need a wider tolerance, so most programs have none
     names: int = 0
 
 
@@ -56,10 +65,11 @@ class Scope:
     unit: Unit
     scalars: tuple[str, ...] = ()
     arrays: tuple[Array, ...] = ()
+    views: tuple[View, ...] = ()
     indices: tuple[Index, ...] = ()
     counters: tuple[str, ...] = ()  # small integers that are not negative
     jumps: tuple[str, ...] = ()
-    result: str = "{}"  # makes the function's result from a real
+    result: str = "{}"  # makes the function's result from a double
     repeats: int = 1
     depth: int = 0
 
@@ -82,6 +92,11 @@ class Scope:
     def fresh_global(self, prefix: str) -> str:
         return f"{self.fresh(prefix)}_{self.unit.seed}"
 
+    def define(self, signature: str, *body: str | Block) -> None:
+        """Adds a static function to the unit."""
+        self.unit.declarations.append(f"{self.pick(('', '__attribute__((noinline)) '))}static {signature};")
+        self.unit.helpers.append(Statement(f"static {signature} {{", *body, "}"))
+
     def readable(self) -> Array:
         return self.pick_recent(self.arrays)
 
@@ -93,6 +108,9 @@ class Scope:
 
     def with_arrays(self, *arrays: Array) -> Scope:
         return replace(self, arrays=self.arrays + arrays)
+
+    def with_views(self, *views: View) -> Scope:
+        return replace(self, views=self.views + views)
 
     def with_index(self, index: Index) -> Scope:
         return replace(self, indices=self.indices + (index,))
