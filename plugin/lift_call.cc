@@ -146,7 +146,7 @@ static bool may_need_other_target(const Function *callee)
     return callee->can_lift && needs_other_target(tree_of(callee->symbol->origin));
   cgraph_node *node;
   FOR_EACH_DEFINED_FUNCTION(node)
-  if (node->address_taken && needs_other_target(node->ultimate_alias_target()->decl))
+  if (is_address_taken(node) && needs_other_target(node->ultimate_alias_target()->decl))
     return true;
   return false;
 }
@@ -186,6 +186,26 @@ static void lift_plain_call(Lifter &lifter, gcall *call)
   }
 }
 
+/* Whether the statement's result is only passed to a hook of -finstrument-functions, perhaps through copies. */
+static bool feeds_profiling_hook(gimple *statement)
+{
+  tree result = gimple_get_lhs(statement);
+  use_operand_p use;
+  gimple *user;
+  return result && TREE_CODE(result) == SSA_NAME && single_imm_use(result, &use, &user) &&
+         (is_profiling_hook(user) || (gimple_assign_ssa_name_copy_p(user) && feeds_profiling_hook(user)));
+}
+
+/* Derivatives are not instrumented: a hook would be told of calls that they do not make, and would be unknown code. */
+static bool skip_instrumentation(Lifter &lifter, gcall *call)
+{
+  tree callee = gimple_call_fndecl(call);
+  if (!callee || !fndecl_built_in_p(callee, BUILT_IN_RETURN_ADDRESS) || !feeds_profiling_hook(call))
+    return is_profiling_hook(call);
+  lifter.assign(gimple_call_lhs(call), lifter.parts_of(null_pointer_node));
+  return true;
+}
+
 void Lifter::lift_call(gcall *call)
 {
   if (gimple_call_internal_p(call)) {
@@ -193,7 +213,7 @@ void Lifter::lift_call(gcall *call)
       lift_opaque(call, internal_fn_name(gimple_call_internal_fn(call)), gimple_call_flags(call) & ECF_CONST);
     return;
   }
-  if (lift_jump_call(call) || lift_list_call(call))
+  if (skip_instrumentation(*this, call) || lift_jump_call(call) || lift_list_call(call))
     return;
   tree decl = gimple_call_fndecl(call);
   Function *callee = decl ? function_for(decl) : nullptr;

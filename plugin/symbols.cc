@@ -117,6 +117,24 @@ static void describe_function(Function *function, tree decl)
   function->symbol->is_defined = is_defined && !is_replaceable;
 }
 
+bool is_profiling_hook(const gimple *statement)
+{
+  tree callee = statement && is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee && (fndecl_built_in_p(callee, BUILT_IN_PROFILE_FUNC_ENTER) ||
+                    fndecl_built_in_p(callee, BUILT_IN_PROFILE_FUNC_EXIT));
+}
+
+bool is_address_taken(cgraph_node *node)
+{
+  if (!node->address_taken || !flag_instrument_function_entry_exit)
+    return node->address_taken;
+  ipa_ref *reference;
+  for (unsigned i = 0; node->iterate_referring(i, reference); i++)
+    if (!is_profiling_hook(reference->stmt))
+      return true;
+  return false;
+}
+
 static void find_callbacks()
 {
   auto_vec<cgraph_node *> reached;
@@ -127,7 +145,7 @@ static void find_callbacks()
   };
   cgraph_node *node;
   FOR_EACH_FUNCTION(node)
-  if (node->address_taken)
+  if (is_address_taken(node))
     reach(node);
   while (!reached.is_empty())
     for (cgraph_edge *call = reached.pop()->callees; call; call = call->next_callee)
@@ -213,7 +231,7 @@ static void note_references(Symbol *symbol, symtab_node *node, hash_set<Function
       note_references(symbol, reference->referring, users, takers);
     } else if (is_a<varpool_node *>(reference->referring)) {
       symbol->is_in_initializer = true;
-    } else {
+    } else if (!is_profiling_hook(reference->stmt)) {
       Function *user = mention(reference->referring->decl)->function;
       if (!users.add(user))
         list_push(&unit.module->arena, symbol->users, user);

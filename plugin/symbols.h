@@ -10,6 +10,12 @@ Symbol *symbol_for(tree object);
 /* The types of a function's parameters in C, not counting a static chain. */
 void collect_parameter_types(tree fndecl, vec<tree> &types);
 
+/* Whether it is a call of a hook that -finstrument-functions added. */
+bool is_profiling_hook(const gimple *statement);
+
+/* Whether the program itself takes the function's address. */
+bool is_address_taken(cgraph_node *node);
+
 /* Whether the unit can tell that this math function ran, by reading errno or signgam. */
 bool is_observable(const MathFunction *math);
 
