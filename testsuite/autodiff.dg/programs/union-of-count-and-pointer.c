@@ -7,7 +7,7 @@ struct source {
   int is_array;
   union {
     long whole;
-    const double *values;
+    double *values;
   } as;
 };
 
@@ -15,16 +15,17 @@ static int wanted;
 
 __attribute__((differentiable)) double f(const double *x)
 {
+  double copy[] = {x[0] * x[1], x[1]};
   struct source source;
   source.is_array = wanted;
   if (wanted)
-    source.as.values = x;
+    source.as.values = copy;
   else
     source.as.whole = wanted + 3;
-  double copy[] = {x[0] * x[1], x[1]};
-  if (wanted > 1)
-    source.as.values = copy;
-  return x[0] * (source.is_array ? sin(source.as.values[0]) : (double)source.as.whole);
+  if (!source.is_array)
+    return x[0] * (double)source.as.whole;
+  source.as.values[1] *= x[0];
+  return sin(source.as.values[wanted - 1]);
 }
 
 int main(void)
