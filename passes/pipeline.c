@@ -145,6 +145,8 @@ static void collect_generated(Module *module, Map *seen, FunctionList *generated
     function->blocks = function->verbatim;
     function->body = function->blocks.items[0];
   }
+  if (!function->blocks.count && !function->is_piece)
+    cut_into_pieces(function);
   finish_stage(function, "differentiating");
   InstrList instrs = all_instrs(seen->arena, function);
   for_each (instr, instrs) {

@@ -53,8 +53,8 @@ static tree declare_helper(const Function *function)
   /* A caller that is certain to reach a `cold` function, as one with a large tape is, would be optimized for size. */
   if (function->is_cold && function->never_returns)
     add_attribute(decl, "cold");
-  DECL_UNINLINABLE(decl) = function->is_cold;
-  if (function->is_cold)
+  DECL_UNINLINABLE(decl) = function->is_cold || function->is_piece;
+  if (DECL_UNINLINABLE(decl))
     add_attribute(decl, "noinline");
   return decl;
 }

@@ -234,6 +234,7 @@ struct Function {
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */
   bool is_destructor, is_cold, is_inline;
+  bool is_piece; /* of a very long function, which GCC must not put together again */
 };
 
 struct Module {

@@ -21,6 +21,7 @@ void tidy(Function *function);
 
 /* Last of all, before lowering. */
 void seal_addresses(Function *function);
+void cut_into_pieces(Function *function);
 
 /* Moves each slot to the start of the function, once promotion has had the use of its scope. */
 void gather_slots(Function *function);
