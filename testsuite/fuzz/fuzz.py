@@ -13,7 +13,7 @@ from program import generate
 from reduce import reduce
 from runner import Runner, Verdict, source
 
-PROGRAMS_PER_FILE = 20
+PROGRAMS_PER_FILE = 25
 PROGRAMS_PER_REPORT = 500
 MOST_REFUSED = MOST_UNCHECKED = 0.02
 

@@ -5,7 +5,7 @@
 #include "harness.h"
 #include "oracle.h"
 
-enum { POINTS = 6, MOST_ELEMENTS = 1600, MOST_SHIFT = 12 };
+enum { POINTS = 12, MOST_ELEMENTS = 1600, MOST_SHIFT = 12 };
 enum { MOST_LENGTH = SCALARS + (ARRAYS + 1) * MOST_ELEMENTS + MOST_SHIFT };
 
 typedef double Vector[MOST_LENGTH];

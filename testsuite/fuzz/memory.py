@@ -23,7 +23,7 @@ def use(scope: Scope, *arrays: Array) -> list[Statement]:
     first, second = (f"{scope.pick(arrays).name}[e]" for _ in range(2))
     term = scope.pick((first, f"{first} * {second}"))
     gather = f"for (int e = 0; e < n; e++) {scope.writable().name}[e] += 0.25 * {term};"
-    return inner.block(1, 4) + [Statement(gather)]
+    return inner.block(1, 2) + [Statement(gather)]
 
 
 def stack_array(scope: Scope) -> Statement | None:

@@ -10,7 +10,7 @@ typedef struct Kind {
   bool is_short;  /* loops run at most three times */
 } Kind;
 
-static const Kind kinds[POINTS] = {
+static const Kind kinds[] = {
     {0},
     {.overlaps = true},
     {.has_null_shadows = true},
@@ -76,11 +76,11 @@ static bool is_constant(const Point *point, const Program *program, int index)
 void choose_point(Point *point, const Program *program, long seed, int number)
 {
   static const double round_numbers[] = {0, 0, 1, 1, 0.5, -0.5};
-  const Kind *kind = &kinds[number];
+  const Kind *kind = &kinds[number % countof(kinds)];
   srand48(seed * POINTS + number);
   point->seed = seed;
   point->number = number;
-  point->n = kind->is_short ? below(4) : program->size - (number ? below(program->size / 2) : 0);
+  point->n = kind->is_short ? below(4) : program->size - (number > 1 ? below(program->size / 2) : 0);
   point->m = kind->is_short ? below(5) : 2 + below(3);
   point->null_shadows = 0;
   lay_out(point, program, kind->overlaps && program->may_overlap);

@@ -92,8 +92,11 @@ SIMPLE: tuple[Production, ...] = (control.exchange, control.output, control.jump
 SIZES = (8, 8, 9, 9, 10, 12, 12, 17, 17, 20, 24, 33, 40, 600)
 LARGEST_SQUARE = 40
 
+# Compound statements in a program, besides the loops that fill and read its arrays. Compile time grows with them.
+BUDGETS = (1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 8)
+
 # Some passes treat long functions differently.
-SEEDS_PER_LONG_PROGRAM = 50
+SEEDS_PER_LONG_PROGRAM = 250
 LONG_PROGRAM_STATEMENTS = 80
 
 PARAMETERS = (
@@ -117,7 +120,7 @@ class Program:
 
 def make_unit(seed: int) -> Unit:
     random = Random(seed)
-    unit = Unit(seed, random, size=random.choice(SIZES), budget=random.randint(2, 9))
+    unit = Unit(seed, random, size=random.choice(SIZES), budget=random.choice(BUDGETS))
     is_regular = random.random() < 0.35
     unit.compound += random.sample(KERNELS, random.randint(2, 5) if is_regular else random.randint(0, 2))
     unit.compound += random.sample(OTHERS, random.randint(0, 1) if is_regular else random.randint(2, 5))
@@ -179,9 +182,9 @@ def generate(seed: int) -> Program:
     scope = choose_parameters(unit)
     may_overlap = scope.chance(0.85)
     description, start = describe(scope, may_overlap), ""
-    if scope.chance(0.15):
+    if scope.chance(0.08):
         scope, start = add_static(scope)
-    body = (loops.time_loop(scope) if scope.chance(0.35) else None) or Statement(scope.block(2, 4))
+    body = (loops.time_loop(scope) if scope.chance(0.25) else None) or Statement(scope.block(2, 3))
     if seed % SEEDS_PER_LONG_PROGRAM == SEEDS_PER_LONG_PROGRAM - 1:
         body = lengthen(scope, body)
     signature = f"DIFFERENTIABLE double f{seed}({PARAMETERS.format('' if may_overlap else 'restrict ')}) {{"

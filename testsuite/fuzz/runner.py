@@ -11,14 +11,15 @@ from pathlib import Path
 from program import Program
 
 HERE = Path(__file__).resolve().parent
-COMMON_FLAGS = ("-std=gnu17", "-w", "-ffp-contract=off", "-shared", "-fPIC", "-fno-semantic-interposition", f"-I{HERE}")
+COMMON_FLAGS = ("-std=gnu17", "-w", "-ffp-contract=off", f"-I{HERE}")
+LIBRARY_FLAGS = ("-shared", "-fPIC", "-fno-semantic-interposition", "-fno-asynchronous-unwind-tables")
 SECONDS = 900
 
 # The build that prints the IR for the oracle. It also verifies that IR after each stage, and the GIMPLE made from it.
 FIRST_FLAGS = "-O0 -fchecking=1"
 
 # glibc then fills new and freed blocks, so that reading either gives wrong numbers.
-ENVIRONMENT = {**os.environ, "LC_ALL": "C", "MALLOC_PERTURB_": "191", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+JUDGE_ENVIRONMENT = {"MALLOC_PERTURB_": "191", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,9 @@ def read_verdict(line: str, builds: Sequence[str]) -> Verdict:
 
 
 def execute(directory: str, command: Sequence[str], **environment: str) -> subprocess.CompletedProcess[str]:
+    environment = {**os.environ, "LC_ALL": "C", **environment}
     try:
-        return subprocess.run(
-            command, cwd=directory, env=ENVIRONMENT | environment, capture_output=True, text=True, timeout=SECONDS
-        )
+        return subprocess.run(command, cwd=directory, env=environment, capture_output=True, text=True, timeout=SECONDS)
     except subprocess.TimeoutExpired:
         return subprocess.CompletedProcess(command, 1, "", f"no answer in {SECONDS} seconds")
 
@@ -85,7 +85,7 @@ class Runner:
 
     def compile(self, directory: str, number: int, flags: str) -> subprocess.CompletedProcess[str]:
         dump = ["-fplugin-arg-libautodiff-dump=lifted"] if number == 0 else []
-        options = [*COMMON_FLAGS, f"-fplugin={self.plugin}", *dump, *flags.split()]
+        options = [*COMMON_FLAGS, *LIBRARY_FLAGS, f"-fplugin={self.plugin}", *dump, *flags.split()]
         return execute(directory, [self.compiler, *options, "programs.c", "-lm", "-o", f"{number}.so"])
 
     def isolate(self, programs: Sequence[Program], flag_sets: Sequence[str], flags: str, errors: str) -> list[Verdict]:
@@ -104,7 +104,7 @@ class Runner:
         return self.check(programs[:half], flag_sets) + self.check(programs[half:], flag_sets)
 
     def run_judge(self, directory: str, programs: Sequence[Program], builds: Sequence[str]) -> list[Verdict]:
-        environment = {}
+        environment = dict(JUDGE_ENVIRONMENT)
         if any("-fsanitize=address" in flags for flags in builds):
             environment["LD_PRELOAD"] = execute(directory, [self.compiler, "-print-file-name=libasan.so"]).stdout.strip()
             environment["ASAN_OPTIONS"] = "detect_leaks=0"
