@@ -165,3 +165,18 @@ def catching_callee(scope: Scope) -> Statement:
     )
     start = f"int {index} = {name}({integer(scope)} + {condition(scope)});"
     return Statement("{", start, scope.with_index(Index(index)).block(), "}")
+
+
+def catching_start(scope: Scope) -> tuple[Scope, Statement]:
+    """Such a region in the differentiable function itself, before any value is active. It leaves a counter."""
+    search = f"{thrower(scope)}(&escape, {scope.pick(('n', 'm', 'n + m', '(a < b) + m'))} + tries, 0)"
+    region = scope.pick(
+        (
+            f"if (setjmp(escape)) tries = 3; else tries = {search};",
+            f"if (setjmp(escape) == 2) return {value(scope, 1)}; else if (tries++ < 2) {search};",
+            f"setjmp(escape); if (++tries < 3) {search};",
+            f"switch (setjmp(escape)) {{ case 0: {search}; break; case 1: tries++; default: tries++; }}",
+        )
+    )
+    declaration = f"{scope.pick(('', 'static '))}jmp_buf escape; volatile int tries = 0;"
+    return scope.with_counter("caught"), Statement(declaration, region, "int caught = tries;")

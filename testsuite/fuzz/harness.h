@@ -68,6 +68,7 @@ typedef struct Program {
   int size, may_overlap;
   int lengths[ARRAYS];
   unsigned written; /* the set of shadows that may not be null */
+  int has_extrema;  /* `fmin` and `fmax` may give either of two zeros */
   Primal *primal;
   Tangent *tangent;
   Adjoint *adjoint;

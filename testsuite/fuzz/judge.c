@@ -120,8 +120,9 @@ static void compare_products(Trial *trial, const char *mode, const double *gradi
 
 static void compare_effects(const Trial *trial, const char *mode, const Outcome *got, const Outcome *want)
 {
+  bool has_signs = !trial->builds->program->has_extrema;
   for (int i = 0; i < trial->point.length; i++)
-    if (got->memory[i] != want->memory[i] || !signbit(got->memory[i]) != !signbit(want->memory[i]))
+    if (got->memory[i] != want->memory[i] || (has_signs && !signbit(got->memory[i]) != !signbit(want->memory[i])))
       fail(trial, "%s-primal: element %d is %a, expected %a", mode, i, got->memory[i], want->memory[i]);
   if (strcmp(got->output, want->output) != 0)
     fail(trial, "%s-output: it differs from the function's", mode);

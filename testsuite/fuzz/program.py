@@ -115,7 +115,9 @@ class Program:
     description: str  # for the judge
 
     def text(self) -> str:
-        return render(self.code) + f"PROGRAM({self.seed}, {self.description})\n"
+        code = render(self.code)
+        has_extrema = "fmin" in code or "fmax" in code
+        return code + f"PROGRAM({self.seed}, {self.description}, {int(has_extrema)})\n"
 
 
 def make_unit(seed: int) -> Unit:
@@ -181,12 +183,14 @@ def generate(seed: int) -> Program:
     unit = make_unit(seed)
     scope = choose_parameters(unit)
     may_overlap = scope.chance(0.85)
-    description, start = describe(scope, may_overlap), ""
+    description, start, region = describe(scope, may_overlap), "", Statement()
+    if scope.chance(0.03):
+        scope, region = calls.catching_start(scope)
     if scope.chance(0.08):
         scope, start = add_static(scope)
     body = (loops.time_loop(scope) if scope.chance(0.25) else None) or Statement(scope.block(2, 3))
     if seed % SEEDS_PER_LONG_PROGRAM == SEEDS_PER_LONG_PROGRAM - 1:
         body = lengthen(scope, body)
     signature = f"DIFFERENTIABLE double f{seed}({PARAMETERS.format('' if may_overlap else 'restrict ')}) {{"
-    function = Statement(signature, start, [body], f"return {value(scope)};", "}")
+    function = Statement(signature, *region.parts, start, [body], f"return {value(scope)};", "}")
     return Program(seed, [Statement(*unit.declarations), *unit.helpers, function], description)

@@ -28,7 +28,7 @@ Block = list[Statement]
 
 def render(statements: Block) -> str:
     text, depth = "", 0
-    for line in Statement(statements).lines():
+    for line in filter(None, Statement(statements).lines()):
         depth -= line.startswith("}")
         text += "  " * depth + line + "\n"
         depth += line.endswith("{")
