@@ -8,14 +8,4 @@
 #error "libautodiff needs GCC 11 or later"
 #endif
 
-/* Keeps GCC from warning about a generated declaration or expression. */
-inline void silence_warnings(tree node)
-{
-#if BUILDING_GCC_MAJOR >= 12
-  suppress_warning(node);
-#else
-  TREE_NO_WARNING(node) = 1;
-#endif
-}
-
 #endif

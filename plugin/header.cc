@@ -41,11 +41,13 @@ string spell_length(tree array)
 /* A name that C allows and C++ does not gets a suffix. */
 string portable_name(const string &name)
 {
-  static const std::set<string> reserved = {
-      "and",      "bool",      "catch", "class", "concept",  "delete", "explicit", "export",    "false",   "friend",
-      "mutable",  "namespace", "new",   "not",   "operator", "or",     "private",  "protected", "public",  "requires",
-      "template", "this",      "throw", "true",  "try",      "typeid", "typename", "using",     "virtual", "xor"};
-  return reserved.count(name) ? name + "_" : name;
+  static const string keywords =
+      " alignas alignof and and_eq asm bitand bitor bool catch char8_t char16_t char32_t class co_await co_return "
+      "co_yield compl concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export "
+      "false friend mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+      "reinterpret_cast requires static_assert static_cast template this thread_local throw true try typeid "
+      "typename using virtual wchar_t xor xor_eq ";
+  return keywords.find(" " + name + " ") != string::npos ? name + "_" : name;
 }
 
 class Speller {

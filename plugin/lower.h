@@ -26,8 +26,9 @@ struct Declarations {
 /* The type of a generated function. Results after the first are stored through extra last parameters. */
 tree generated_type(TypeList parameters, TypeList results);
 
-/* Gives `decl` the body that is current, and takes it to where the user's functions are. */
+/* Enters a function that now has its body in the call graph. */
 void add_to_unit(tree decl);
+/* Takes it to the stage where the user's functions are. */
 void enter_ssa(tree decl);
 
 /* Every value is a variable of the function; GCC's own pass builds the SSA form. */

@@ -2,6 +2,7 @@
 #include "signature.h"
 
 #include "c-front-end.h"
+#include "types.h"
 
 #include "intl.h"
 
@@ -27,12 +28,6 @@ struct Contents {
   void visit(tree type, bool is_behind_pointer);
   void visit_record(tree record, bool is_behind_pointer);
 };
-
-bool is_file(tree type)
-{
-  tree tag = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)), name = TYPE_IDENTIFIER(type);
-  return (tag && (id_equal(tag, "_IO_FILE") || id_equal(tag, "__sFILE"))) || (name && id_equal(name, "FILE"));
-}
 
 void Contents::visit_record(tree record, bool is_behind_pointer)
 {
@@ -60,7 +55,7 @@ void Contents::visit(tree type, bool is_behind_pointer)
     break;
   case RECORD_TYPE:
   case UNION_TYPE:
-    if (!is_file(type))
+    if (!is_stdio_file(type))
       visit_record(TYPE_MAIN_VARIANT(type), is_behind_pointer);
     break;
   case VOID_TYPE:

@@ -1,5 +1,4 @@
-/* Scalars, shapes and constants. Constants cross as text, since the compiler may have its own copies of GMP and MPFR.
- */
+/* Scalars, shapes and constants. Constants cross as text, since the compiler may have its own GMP and MPFR. */
 #include "types.h"
 
 #include "contracts.h"
@@ -122,10 +121,10 @@ static Shape *new_shape(tree type, ShapeKind kind, ShapeList &fresh)
   return shape;
 }
 
-static bool is_stdio_file(tree type)
+bool is_stdio_file(tree type)
 {
-  tree name = TYPE_IDENTIFIER(type);
-  return name && (id_equal(name, "_IO_FILE") || id_equal(name, "__sFILE"));
+  tree tag = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)), name = TYPE_IDENTIFIER(type);
+  return (tag && (id_equal(tag, "_IO_FILE") || id_equal(tag, "__sFILE"))) || (name && id_equal(name, "FILE"));
 }
 
 static const Shape *enter_record(tree type, ShapeList &fresh)

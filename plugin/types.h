@@ -23,6 +23,9 @@ Type scalar_of(tree type);
 Type passed_type(tree type);
 tree tree_type(Type type);
 
+/* Whether a struct is the C library's FILE, whose `void *` fields reach no floating-point data. */
+bool is_stdio_file(tree type);
+
 /* Null for `void`. */
 const Shape *shape_of(tree type);
 
