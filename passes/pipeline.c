@@ -24,6 +24,7 @@ typedef struct Progress {
 typedef struct Pipeline {
   Arena arena;
   Map progress;
+  LIST_OF(const Request *) refused;
   bool has_failed; /* some function is past the bounds, so nothing more is derived */
 } Pipeline;
 
@@ -92,6 +93,15 @@ static void supply(Supplier *supplier, Function *function)
   mark_reached(pipeline, &supplier->reached, function);
 }
 
+/* One cause gives one error. */
+static bool calls_refused(const Pipeline *pipeline, const Map *reached)
+{
+  for_each (request, pipeline->refused)
+    if (map_get(reached, request->tangent) || (request->adjoint && map_get(reached, request->adjoint)))
+      return true;
+  return false;
+}
+
 /* A primal that is still being prepared has called its own derivative, which then stays unknown code. */
 static void derive_once(Pipeline *pipeline, const Request *request)
 {
@@ -102,7 +112,10 @@ static void derive_once(Pipeline *pipeline, const Request *request)
   progress->is_derived = true;
   PipelineSupplier supplier = {{supply, {.arena = &pipeline->arena}}, pipeline};
   supply(&supplier.base, request->primal);
-  derive(request, &supplier.base);
+  if (!calls_refused(pipeline, &supplier.base.reached))
+    derive(request, &supplier.base);
+  if (!request->tangent->body)
+    list_push(&pipeline->arena, pipeline->refused, request);
 }
 
 /* The linker may replace a weak primal, so its body serves for its own derivatives and for no caller. */

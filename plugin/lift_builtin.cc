@@ -267,6 +267,7 @@ static const Handler library_handlers[] = {
     {"unreachable", "", lift_nothing},
     {"constant_p", "", lift_nothing},
     {"prefetch", "p", lift_nothing},
+    {"dwarf_cfa", "n", lift_nothing}, /* with an argument it is GCC's own, for the debugger */
     {"object_size", "pn", lift_object_size},
     {"dynamic_object_size", "pn", lift_object_size},
     {"fabs*", "f", lift_fabs},

@@ -252,6 +252,7 @@ void Lifter::lift_opaque(gimple *statement, const char *text, bool is_contained)
   auto_vec<tree *> outputs, inputs;
   collect_opaque_operands(statement, outputs, inputs);
   Operands operands;
+  bool is_asm = gimple_code(statement) == GIMPLE_ASM;
   for (tree *output : outputs)
     if (!is_in_register(*output))
       add_memory_operand(*this, *output, PASS_VALUE, operands);
@@ -262,7 +263,7 @@ void Lifter::lift_opaque(gimple *statement, const char *text, bool is_contained)
     } else if (is_in_register(*input)) {
       Parts parts = parts_of(*input);
       for (unsigned i = 0; i < parts.count; i++)
-        operands.add(parts[i]);
+        operands.add(parts[i], is_asm && is_contained && parts[i]->type == TY_PTR ? PASS_CONST_POINTER : PASS_VALUE);
     } else {
       add_memory_operand(*this, *input, PASS_CONST_POINTER, operands);
     }
@@ -280,8 +281,51 @@ void Lifter::lift_opaque(gimple *statement, const char *text, bool is_contained)
   }
 }
 
+/* The input that an output of an `asm` starts as, or null. */
+static tree tied_input(gasm *statement, unsigned output)
+{
+  for (unsigned i = 0; i < gimple_asm_ninputs(statement); i++) {
+    tree input = gimple_asm_input_op(statement, i);
+    const char *constraint = TREE_STRING_POINTER(TREE_VALUE(TREE_PURPOSE(input)));
+    if (ISDIGIT(constraint[0]) && strtoul(constraint, nullptr, 10) == output)
+      return TREE_VALUE(input);
+  }
+  return NULL_TREE;
+}
+
+/* An `asm` with no instruction only holds the optimizer back. It changes nothing, and stays as a bare barrier. */
+static bool lift_barrier(Lifter &lifter, gasm *statement)
+{
+  const char *text = gimple_asm_string(statement);
+  if (text[strspn(text, " \t\n")] || gimple_asm_nlabels(statement))
+    return false;
+  auto_vec<tree> outputs, inputs;
+  for (unsigned i = 0; i < gimple_asm_noutputs(statement); i++) {
+    tree output = TREE_VALUE(gimple_asm_output_op(statement, i)), input = tied_input(statement, i);
+    if (input ? AGGREGATE_TYPE_P(TREE_TYPE(output)) || !useless_type_conversion_p(TREE_TYPE(output), TREE_TYPE(input))
+              : is_in_register(output))
+      return false;
+    outputs.safe_push(output);
+    inputs.safe_push(input);
+  }
+  for (unsigned i = 0; i < outputs.length(); i++)
+    if (inputs[i])
+      lifter.assign(outputs[i], lifter.parts_of(inputs[i]));
+  if (!gimple_asm_clobbers_memory_p(statement))
+    return true;
+  vec<tree, va_gc> *clobbers = nullptr;
+  vec_safe_push(clobbers, build_tree_list(NULL_TREE, build_string(sizeof "memory", "memory")));
+  gasm *bare = gimple_build_asm_vec("", nullptr, nullptr, clobbers, nullptr);
+  gimple_asm_set_volatile(bare, true);
+  lifter.lift_opaque(bare, "asm", true);
+  lifter.builder.block->last->is_pinned = true;
+  return true;
+}
+
 void Lifter::lift_asm(gasm *statement)
 {
+  if (lift_barrier(*this, statement))
+    return;
   if (gimple_asm_nlabels(statement))
     obstruct("'asm goto'", "move it to a function that carries no derivative");
   lift_opaque(statement, "asm", !gimple_asm_clobbers_memory_p(statement));

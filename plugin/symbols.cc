@@ -215,28 +215,37 @@ static void describe_data(Symbol *symbol, tree object)
     symbol->size = tree_to_shwi(size);
   symbol->is_constant = !VAR_P(object) || (TREE_READONLY(object) && !TREE_THIS_VOLATILE(object));
   symbol->is_defined = !VAR_P(object) || (!DECL_EXTERNAL(object) && (!DECL_WEAK(object) || DECL_COMDAT(object)));
-  if (DECL_P(object) && DECL_INITIAL(object) && DECL_INITIAL(object) != error_mark_node)
-    scan_initializer(symbol, 0, DECL_INITIAL(object));
+  if (!DECL_P(object) || !DECL_INITIAL(object) || DECL_INITIAL(object) == error_mark_node)
+    return;
+  symbol->has_initializer = !initializer_zerop(DECL_INITIAL(object));
+  scan_initializer(symbol, 0, DECL_INITIAL(object));
 }
 
 /* Both. */
 
-static void note_references(Symbol *symbol, symtab_node *node, hash_set<Function *> &users,
-                            hash_set<Function *> &takers)
+namespace {
+struct Referrers {
+  hash_set<Function *> users, takers, writers;
+};
+} // namespace
+
+static void note_references(Symbol *symbol, symtab_node *node, Referrers &seen)
 {
   symbol->is_public |= TREE_PUBLIC(node->decl);
   ipa_ref *reference;
   for (unsigned i = 0; node->iterate_referring(i, reference); i++) {
     if (reference->use == IPA_REF_ALIAS) {
-      note_references(symbol, reference->referring, users, takers);
+      note_references(symbol, reference->referring, seen);
     } else if (is_a<varpool_node *>(reference->referring)) {
       symbol->is_in_initializer = true;
     } else if (!is_profiling_hook(reference->stmt)) {
       Function *user = mention(reference->referring->decl)->function;
-      if (!users.add(user))
+      if (!seen.users.add(user))
         list_push(&unit.module->arena, symbol->users, user);
-      if (reference->use == IPA_REF_ADDR && !takers.add(user))
+      if (reference->use == IPA_REF_ADDR && !seen.takers.add(user))
         list_push(&unit.module->arena, symbol->address_takers, user);
+      if (reference->use != IPA_REF_LOAD && !seen.writers.add(user))
+        list_push(&unit.module->arena, symbol->writers, user);
     }
   }
 }
@@ -250,8 +259,8 @@ static void describe(Symbol *symbol)
     describe_data(symbol, object);
   symbol->is_public = VAR_OR_FUNCTION_DECL_P(object) && TREE_PUBLIC(object);
   if (symtab_node *node = node_of(object)) {
-    hash_set<Function *> users, takers;
-    note_references(symbol, node, users, takers);
+    Referrers seen;
+    note_references(symbol, node, seen);
   }
 }
 

@@ -83,14 +83,19 @@ static const Shape *sole_scalar(unsigned types)
 
 static bool emit_range(Cursor cursor, const Shape *shape, int64_t start, int64_t end);
 
-static bool emit_elements(Cursor cursor, const Shape *element, Value *count)
+static Cursor enter_loop(Cursor cursor, const Shape *element, Value *count)
 {
   Instr *loop = build_for(&cursor.builder, count);
   loop->descending = cursor.descending;
   cursor.builder = builder_in(&cursor.builder, loop->blocks[0]);
   Value *bytes = build_binary(&cursor.builder, OP_MUL, loop->blocks[0]->parameters.items[0],
                               build_i64(&cursor.builder, element->size));
-  return emit_range(moved_by(cursor, bytes), element, 0, element->size);
+  return moved_by(cursor, bytes);
+}
+
+static bool emit_elements(Cursor cursor, const Shape *element, Value *count)
+{
+  return emit_range(enter_loop(cursor, element, count), element, 0, element->size);
 }
 
 static bool emit_array_range(Cursor cursor, const Shape *element, int64_t start, int64_t end)
@@ -217,12 +222,18 @@ static bool emit_layout(Cursor cursor, const Instr *copy, Layout layout)
                                           : emit_array_range(cursor, layout.shape, layout.start, layout.start + size);
 }
 
+/* The first arm runs upward, and the second downward. */
+static Instr *build_direction(Builder *builder, const Instr *copy)
+{
+  return build_if(builder, copy->may_overlap ? build_binary(builder, OP_LE, operand_of(copy, 0), operand_of(copy, 1))
+                                             : const_bool(builder->module, true));
+}
+
 static bool try_layout(Module *module, Instr *copy, Layout layout)
 {
   Builder builder = builder_before(module, copy);
   Value *to = operand_of(copy, 0), *from = copy->op == OP_COPY ? operand_of(copy, 1) : NULL;
-  Instr *branch =
-      build_if(&builder, copy->may_overlap ? build_binary(&builder, OP_LE, to, from) : const_bool(module, true));
+  Instr *branch = build_direction(&builder, copy);
   bool fits = true;
   for (unsigned arm = 0; arm <= copy->may_overlap; arm++)
     fits &= emit_layout((Cursor){builder_in(&builder, branch->blocks[arm]), to, from, arm == 1}, copy, layout);
@@ -357,6 +368,37 @@ static void widen_field(Module *module, Instr *copy, unsigned side)
            new_string(module, "in a derivative, memcpy or memset runs from an array of floats into other fields"));
 }
 
+static const Shape *declared_word(const PointsTo *points_to, const Value *pointer)
+{
+  TargetList targets = targets_of(points_to, pointer);
+  const Shape *shape = pointer->pointee ? pointer->pointee : targets.count == 1 ? targets.items[0].object->shape : NULL;
+  while (shape && shape->kind == SHAPE_ARRAY)
+    shape = shape->element;
+  bool is_word = shape && shape->kind == SHAPE_SCALAR && is_integer(shape->scalar);
+  return is_word && (shape->size == 4 || shape->size == 8) ? shape : NULL;
+}
+
+/* Integers are moved as such, so that the rules for loads and stores tell whether they carry the bits of floats. */
+static bool spell_out_words(const PointsTo *points_to, Instr *copy)
+{
+  const Shape *to = declared_word(points_to, operand_of(copy, 0)), *from = declared_word(points_to, operand_of(copy, 1));
+  const Shape *word = to ? to : from;
+  if (!word || (from && from->size != word->size) || known_multiple(operand_of(copy, 2)) % word->size)
+    return false;
+  Builder builder = builder_before(points_to->program->module, copy);
+  Instr *branch = build_direction(&builder, copy);
+  for (unsigned arm = 0; arm <= copy->may_overlap; arm++) {
+    Cursor cursor = {builder_in(&builder, branch->blocks[arm]), operand_of(copy, 0), operand_of(copy, 1), arm == 1};
+    Value *count = build_binary(&cursor.builder, OP_DIV, operand_of(copy, 2), build_i64(&builder, word->size));
+    if (access_size(copy) != word->size)
+      cursor = enter_loop(cursor, word, build_binary(&cursor.builder, OP_MAX, count, build_i64(&builder, 0)));
+    emit_scalar(cursor, word);
+  }
+  copy->is_spelled_out = true;
+  copy->shape = word;
+  return true;
+}
+
 /* One block may be carved into a table of rows and their floats, so a layout with floats goes first. */
 static bool spell_out(const PointsTo *points_to, Instr *copy)
 {
@@ -368,7 +410,7 @@ static bool spell_out(const PointsTo *points_to, Instr *copy)
       if (layouts.items[i].shape->holds_float == (pass == 0) &&
           try_layout(points_to->program->module, copy, layouts.items[i]))
         return true;
-  return false;
+  return copy->op == OP_COPY && spell_out_words(points_to, copy);
 }
 
 bool spell_out_copies(const PointsTo *points_to)

@@ -183,6 +183,8 @@ static void linearize_instr(Linearizer *linearizer, const Instr *instr)
     linearize_call(linearizer, instr, callee);
   } else if (instr->op == OP_SLOT || instr->op == OP_ALLOCA || instr->op == OP_STACK_RESTORE || known_callee(instr)) {
     linearize_lifetime(linearizer, instr);
+  } else if (instr->op == OP_CALL) {
+    watch_trusted(linearizer, instr);
   } else {
     const Instr *copy = clone_instr(&linearizer->builder, &linearizer->values, instr);
     if (has_property(instr, IS_PURE) && has_shadow(linearizer->shadows, result_of(instr)))

@@ -72,6 +72,8 @@ void linearize_access(Linearizer *linearizer, const Instr *access);
 /* overlap.c. Stop a derivative whose caller passed pointers that overlap in ways that the analyses did not assume. */
 void check_not_static(Linearizer *linearizer, const Value *pointer);
 void watch_unlisted(Linearizer *linearizer, const Instr *access);
+/* Emits a call of the user's code as it is. */
+void watch_trusted(Linearizer *linearizer, const Instr *call);
 Value *build_is_within(Builder *builder, Value *pointer, Value *start, int64_t size);
 
 /* lifetime.c. Emits a slot, an alloca, a stack restore or a call of a known function, and does the same to its shadow.

@@ -1,9 +1,10 @@
-/* Checks at run time on the caller's pointers.
+/* Checks at run time on the caller's pointers, and on unknown code.
 
    The analyses take each of them to lead to an object of its own. That is harmless among listed ones, whose shadows
    overlap as they do. An unlisted one, or one into a static that is also used by name, would lose a derivative. */
 #include "ad/linearize.h"
 #include "analysis/address.h"
+#include "ir/clone.h"
 
 static Value *stop_message(Linearizer *linearizer, const char *problem)
 {
@@ -102,4 +103,55 @@ void watch_unlisted(Linearizer *linearizer, const Instr *access)
     call_runtime(&arm, RT_CHECK_LOST, linearizer->context, address, size,
                  stop_message(linearizer, "a value stored in memory that has no shadow is read back; pass that "
                                           "memory as a listed parameter"));
+}
+
+/* Whether unknown code may run in the call, and know something varied. */
+static bool may_use_leak(const Activity *activity, const Instr *call)
+{
+  if (!called_procedure(activity->program, call))
+    return map_get(&activity->fed, call) && is_unknown_code(activity->program, call);
+  return call->writes->all_visible && activity->to_users_code.time < span_of(activity->program, call).latest;
+}
+
+/* Of an array, the first element stands for the rest. */
+static Value *load_first_bytes(Builder *builder, const Cell *cell)
+{
+  Run run = cell->place.run;
+  int64_t offset = run.stride ? (run.offset % run.stride + run.stride) % run.stride : run.offset;
+  offset += cell->place.window.size && run.stride ? cell->place.window.offset / run.stride * run.stride : 0;
+  if (offset < 0 || offset + run.size > cell->object->symbol->size)
+    return NULL;
+  Value *address = build_offset_by(builder, cell->object->symbol->address, offset);
+  Value *bytes = build_load(builder, integer_type(run.size < 8 ? (unsigned)run.size : 8, false), address);
+  bytes->definition->access.is_unaligned = true;
+  return bytes;
+}
+
+static void check_unchanged(Linearizer *linearizer, Instr *copy, const Cell *cell)
+{
+  Builder before = builder_before(linearizer->builder.module, copy), *after = &linearizer->builder;
+  Value *old = load_first_bytes(&before, cell);
+  if (!old)
+    return;
+  const char *problem = arena_printf(linearizer->values.arena,
+                                     "code outside the file changed '%s', which was taken for a constant; define "
+                                     "that code in the file, or mark it 'no_derivative'",
+                                     cell->object->name);
+  build_op(after, OP_STOP_IF, build_binary(after, OP_NE, old, load_first_bytes(after, cell)),
+           stop_message(linearizer, problem));
+}
+
+void watch_trusted(Linearizer *linearizer, const Instr *call)
+{
+  enum { MOST_WATCHED = 16 };
+  const Activity *activity = linearizer->activity;
+  Instr *copy = clone_instr(&linearizer->builder, &linearizer->values, call);
+  if (!may_use_leak(activity, call) || (direct_callee(call) && direct_callee(call)->has_no_derivative))
+    return;
+  unsigned watched = 0, now = span_of(activity->program, call).earliest;
+  for_each (object, activity->points_to->objects)
+    if (object->is_trusted && !(object->is_written && called_procedure(activity->program, call)))
+      for_each (cell, activity->cells->by_object[object->id])
+        if (cell->type != TY_COUNT && is_float(cell->type) && cell->useful_until > now && watched++ < MOST_WATCHED)
+          check_unchanged(linearizer, copy, cell);
 }

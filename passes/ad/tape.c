@@ -239,7 +239,7 @@ static Value *recall(Taper *taper, Value *value)
 }
 
 /* Makes a reverse loop walk back along the records of the `loop` that it mirrors. */
-static void follow_links(Taper *taper, Frame *frame, Instr *reverse)
+static void walk_records(Taper *taper, Frame *frame, Instr *reverse)
 {
   Carried record = add_carried(taper->module, reverse, recall(taper, frame->base));
   Builder builder = builder_before(taper->module, reverse->blocks[0]->first);
@@ -256,7 +256,7 @@ static void recall_in_block(Taper *taper, Block *block, const Map *linked_frames
       instr->operands.items[operand_at] = recall(taper, operand);
     Frame *frame = map_get(linked_frames, instr);
     if (frame)
-      follow_links(taper, frame, instr);
+      walk_records(taper, frame, instr);
     for_each_owned_block (inner, instr)
       recall_in_block(taper, inner, linked_frames);
   }

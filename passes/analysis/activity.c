@@ -1,11 +1,10 @@
 /* Two propagations, each repeated until nothing changes. Memory knows order only by the program's clock: a cell is
    varied from its first varied store on, and useful until its last useful load. */
-#include "analysis/activity.h"
+#include "analysis/activity_solver.h"
 
 #include "ad/partials.h"
 #include "analysis/address.h"
-#include "analysis/library.h"
-#include "ir/const.h"
+#include "analysis/bits.h"
 
 Variation variation_of(const Activity *activity, const Value *value)
 {
@@ -27,7 +26,7 @@ static bool can_carry(const Value *value)
   return value->type != TY_BOOL && value->type != TY_PTR && defining_block(value);
 }
 
-static void vary(Activity *activity, const Value *value, Variation variation)
+void vary(Activity *activity, const Value *value, Variation variation)
 {
   if (variation && is_float(value->type))
     variation = VARIED;
@@ -112,7 +111,7 @@ bool is_useful_after(const Activity *activity, const Cell *cell, const Instr *in
   return listed_floats(cell);
 }
 
-static Variation read_cells(const Activity *activity, const Instr *instr, unsigned operand)
+Variation read_cells(const Activity *activity, const Instr *instr, unsigned operand)
 {
   Variation most = NOT_VARIED;
   CellList cells = cells_at(activity->cells, instr, operand);
@@ -123,7 +122,7 @@ static Variation read_cells(const Activity *activity, const Instr *instr, unsign
   return most;
 }
 
-static void vary_cell(Activity *activity, Cell *cell, const Instr *writer, Variation variation)
+void vary_cell(Activity *activity, Cell *cell, const Instr *writer, Variation variation)
 {
   unsigned time = span_of(activity->program, writer).earliest;
   if (cell->object->symbol && cell->object->symbol->is_constant)
@@ -147,7 +146,7 @@ static void use_cell(Activity *activity, Cell *cell, const Instr *reader)
   }
 }
 
-static void leak(Activity *activity, Leak *to, const Instr *through)
+void leak(Activity *activity, Leak *to, const Instr *through)
 {
   unsigned time = span_of(activity->program, through).earliest;
   if (time < to->time) {
@@ -156,14 +155,7 @@ static void leak(Activity *activity, Leak *to, const Instr *through)
   }
 }
 
-static void vary_exposed(Activity *activity, const Instr *writer)
-{
-  for_each (object, activity->points_to->objects)
-    if (object->is_writable)
-      vary_cell(activity, exposed_cell(activity->cells, object), writer, VARIED);
-}
-
-static bool is_exposed_varied(const Activity *activity, const Instr *reader)
+bool is_exposed_varied(const Activity *activity, const Instr *reader)
 {
   for_each (object, activity->points_to->objects)
     if (object->is_readable && is_varied_before(activity, exposed_cell(activity->cells, object), reader))
@@ -171,7 +163,7 @@ static bool is_exposed_varied(const Activity *activity, const Instr *reader)
   return false;
 }
 
-static void write_cells(Activity *activity, const Instr *instr, unsigned operand, Variation variation)
+void write_cells(Activity *activity, const Instr *instr, unsigned operand, Variation variation)
 {
   CellList cells = variation ? cells_at(activity->cells, instr, operand) : (CellList){0};
   for_each (cell, cells) {
@@ -181,71 +173,15 @@ static void write_cells(Activity *activity, const Instr *instr, unsigned operand
   }
 }
 
-static bool is_given_varied(const Activity *activity, const Instr *instr)
-{
-  for_each (operand, instr->operands)
-    if (variation_of(activity, operand) == VARIED || read_cells(activity, instr, operand_at))
-      return true;
-  return false;
-}
-
-static void vary_foreign(Activity *activity, const Instr *instr)
-{
-  const KnownFunction *known = known_callee(instr);
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-  bool is_detached = callee && callee->has_no_derivative;
-  bool is_unknown = is_unknown_code(activity->program, instr) && !is_detached;
-  Span span = span_of(activity->program, instr);
-  bool is_fed = is_given_varied(activity, instr) || (is_unknown && is_exposed_varied(activity, instr));
-  if (is_fed && is_unknown && !(callee && callee->is_pure))
-    leak(activity, &activity->to_unknown_code, instr);
-  if (is_fed && known && (known->flags & WRITES_FILE))
-    leak(activity, &activity->to_files, instr);
-  is_fed |= is_unknown && activity->to_unknown_code.time < span.latest;
-  is_fed |= known && (known->flags & READS_FILE) && activity->to_files.time < span.latest;
-  if (!is_fed)
-    return;
-  map_add(&activity->fed, instr);
-  for_each (result, instr->results)
-    if (is_float(result->type) && !is_detached)
-      vary(activity, result, VARIED);
-  for (unsigned i = 0; i < instr->operands.count && !is_detached; i++)
-    if (operand_use(instr, i) == 'w')
-      write_cells(activity, instr, i, VARIED);
-  if (is_unknown && !(callee && callee->is_pure))
-    vary_exposed(activity, instr);
-}
-
-bool moves_bits(const Instr *instr)
-{
-  if (instr->op != OP_CONVERT)
-    return instr->op == OP_BITCAST || instr->op == OP_SELECT;
-  Type from = operand_of(instr, 0)->type, to = result_of(instr)->type;
-  return is_integer(from) && is_integer(to) && type_size(from) == type_size(to);
-}
-
 /* Whether a result of a pure instruction depends on an operand in a way that is not piecewise constant. */
-static bool depends_on(const Instr *instr, unsigned result, unsigned operand)
+static bool depends_on(const Activity *activity, const Instr *instr, unsigned result, unsigned operand)
 {
   if (instr->op == OP_MATH)
     return is_float(operand_of(instr, operand)->type) && is_float(instr->results.items[result]->type) &&
            has_partial(instr, result, operand);
+  if (rounds_by_shifting(instr) || !has_significand_bits(activity->cells, result_of(instr)))
+    return false;
   return instr->op != OP_CONVERT || !is_float(operand_of(instr, 0)->type) || is_float(result_of(instr)->type);
-}
-
-/* Whether a shift or a mask leaves only the sign and the exponent of a float's bits, which are piecewise constant. */
-static bool drops_significand(const Instr *instr, const Value *bits)
-{
-  int64_t number;
-  if ((instr->op != OP_SHR && instr->op != OP_AND) || bits != operand_of(instr, 0) ||
-      !const_get_int(operand_of(instr, 1), &number))
-    return false;
-  while (defined_by(bits, OP_CONVERT) && moves_bits(bits->definition))
-    bits = operand_of(bits->definition, 0);
-  if (!defined_by(bits, OP_BITCAST) || (type_size(bits->type) != 4 && type_size(bits->type) != 8))
-    return false;
-  unsigned width = type_table[operand_of(bits->definition, 0)->type].precision - 1;
-  return instr->op == OP_SHR ? number >= width : !(number & ((INT64_C(1) << width) - 1));
 }
 
 /* Plain arithmetic on a doubtful integer shows that it was an integer. Masks and shifts suggest that it was not. */
@@ -254,51 +190,17 @@ static Variation passed_on(const Activity *activity, const Instr *instr, const V
   Variation variation = variation_of(activity, operand);
   if (instr->op == OP_BITCAST && operand->definition && map_get(&activity->fed, operand->definition))
     return VARIED;
-  if (variation && drops_significand(instr, operand))
-    return NOT_VARIED;
   if (variation != DOUBTFUL || moves_bits(instr))
     return variation;
   return instr->op >= OP_AND && instr->op <= OP_SHR ? VARIED : NOT_VARIED;
 }
 
-typedef void Link(Activity *activity, const Value *from, const Value *to);
-
-/* Calls `link` for each value that control flow or a call hands on unchanged. */
-static bool follow_links(Activity *activity, const Instr *instr, Link *link)
-{
-  const Procedure *callee = called_procedure(activity->program, instr);
-  if (callee) {
-    const Block *body = callee->copy->body;
-    for_each (parameter, body->parameters)
-      link(activity, operand_of(instr, 1 + parameter_at), parameter);
-    if (body->last->op == OP_RETURN && !callee->original->has_no_derivative)
-      for_each (result, instr->results)
-        link(activity, operand_of(body->last, result_at), result);
-    return true;
-  }
-  const Instr *owner = instr->op == OP_YIELD ? instr->parent->owner : is_loop(instr) ? instr : NULL;
-  if (!owner)
-    return false;
-  for_each (result, owner->results) {
-    if (!is_loop(owner)) {
-      link(activity, operand_of(instr, result_at), result);
-      continue;
-    }
-    /* The four places of a carried value are active together. */
-    Carried carried = carried_value(owner, result_at);
-    link(activity, instr == owner ? *carried.first : *carried.next, carried.current);
-    link(activity, carried.current, carried.last);
-    link(activity, carried.last, carried.current);
-  }
-  return true;
-}
-
-static void link_forward(Activity *activity, const Value *from, const Value *to)
+static void link_forward(void *activity, const Value *from, const Value *to)
 {
   vary(activity, to, variation_of(activity, from));
 }
 
-static void link_backward(Activity *activity, const Value *from, const Value *to)
+static void link_backward(void *activity, const Value *from, const Value *to)
 {
   if (is_useful(activity, to))
     use(activity, from);
@@ -336,7 +238,7 @@ static void propagate_varied(Activity *activity, const Instr *instr)
     for_each (operand, instr->operands) {
       Variation variation = passed_on(activity, instr, operand);
       for (unsigned i = 0; i < instr->results.count && variation; i++)
-        if (depends_on(instr, i, operand_at))
+        if (depends_on(activity, instr, i, operand_at))
           vary(activity, instr->results.items[i], variation);
     }
   } else if (instr->op == OP_LOAD) {
@@ -346,7 +248,7 @@ static void propagate_varied(Activity *activity, const Instr *instr)
     write_cells(activity, instr, 0, variation_of(activity, operand_of(instr, 1)));
   } else if (instr->op == OP_COPY && !instr->is_spelled_out) {
     write_cells(activity, instr, 0, read_memory(activity, instr, 1));
-  } else if (!follow_links(activity, instr, link_forward) && (instr->op == OP_CALL || instr->op == OP_OPAQUE)) {
+  } else if (!follow_links(activity->program, instr, link_forward, activity) && (instr->op == OP_CALL || instr->op == OP_OPAQUE)) {
     vary_foreign(activity, instr);
   }
 }
@@ -374,7 +276,7 @@ static void propagate_useful(Activity *activity, const Instr *instr)
     for_each (result, instr->results)
       if (is_useful(activity, result))
         for_each (operand, instr->operands)
-          if (depends_on(instr, result_at, operand_at))
+          if (depends_on(activity, instr, result_at, operand_at))
             use(activity, operand);
   } else if (instr->op == OP_LOAD) {
     Variation variation = variation_of(activity, result_of(instr));
@@ -387,7 +289,7 @@ static void propagate_useful(Activity *activity, const Instr *instr)
     if (is_written_for_use(activity, instr))
       use_cells(activity, instr, 1);
   } else {
-    follow_links(activity, instr, link_backward);
+    follow_links(activity->program, instr, link_backward, activity);
   }
 }
 
@@ -419,7 +321,8 @@ Activity *find_activity(const Cells *cells)
   const Program *program = cells->points_to->program;
   Activity *activity = arena_new(program->arena, Activity);
   Map empty = {.arena = program->arena};
-  *activity = (Activity){program, cells->points_to, cells, empty, empty, empty, {NEVER, NULL}, {NEVER, NULL}, false};
+  Leak none = {NEVER, NULL};
+  *activity = (Activity){program, cells->points_to, cells, empty, empty, empty, none, none, none, false};
   const Block *body = primal_of(program)->body;
   for_each (parameter, body->parameters)
     if (program->parameters[parameter_at].is_listed)

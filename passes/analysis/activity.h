@@ -26,6 +26,7 @@ typedef struct Activity {
   const Cells *cells;
   Map variations, useful, fed; /* `fed`: the foreign statements whose outputs are varied */
   Leak to_unknown_code, to_files;
+  Leak to_users_code; /* unknown code that is not a system library */
   bool changed;
 } Activity;
 
@@ -45,8 +46,8 @@ bool reads_varied_unknown(const Activity *activity, const Instr *load);
 /* Whether a store, copy or fill changes a derivative that matters, if only by clearing it. */
 bool writes_derivative(const Activity *activity, const Instr *write);
 
-/* Whether a pure instruction's result is its operand's bits, unchanged. */
-bool moves_bits(const Instr *instr);
+/* Whether foreign code is passed something varied, by value or through a pointer. */
+bool is_given_varied(const Activity *activity, const Instr *instr);
 
 /* The float types that the caller's memory is declared or seen to have at a cell. */
 unsigned listed_floats(const Cell *cell);

@@ -142,12 +142,11 @@ static void add_cells_of(Cells *cells, const Instr *instr)
     if (known && (known->flags & WRITES_INTEGERS))
       return;
     for_each (operand, instr->operands) {
-      const Shape *shape = instr->passing ? instr->passing[operand_at].shape : NULL;
       char use = operand_use(instr, operand_at);
       if (use == 'n')
         mark_counters(cells, operand, 6);
       if (operand->type == TY_PTR && (use == 'r' || use == 'w'))
-        add_cells(cells, instr, operand_at, TY_COUNT, shape ? shape->size : UNKNOWN_SIZE);
+        add_cells(cells, instr, operand_at, TY_COUNT, operand_extent(instr, operand_at));
     }
   }
 }

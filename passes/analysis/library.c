@@ -1,7 +1,10 @@
 #include "analysis/library.h"
 
 #include "analysis/address.h"
+#include "analysis/place.h"
+#include "ir/const.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const KnownFunction known_functions[] = {
@@ -22,16 +25,48 @@ static bool has_expected_types(const KnownFunction *known, const Instr *call)
   return !returns_block || (call->results.count && result_of(call)->type == TY_PTR);
 }
 
+static const KnownFunction not_known = {"", "-", 0};
+
+static int64_t atomic_size(const char *name)
+{
+  const char *suffix = strrchr(name, '_');
+  return strncmp(name, "__atomic_", 9) == 0 || strncmp(name, "__sync_", 7) == 0 ? strtol(suffix + 1, NULL, 10) : 0;
+}
+
+static const KnownFunction *look_up(const char *name)
+{
+  static const KnownFunction atomic_read = {"atomic", "r-", IS_ATOMIC | SYNCHRONIZES};
+  static const KnownFunction atomic_write = {"atomic", "w", IS_ATOMIC | SYNCHRONIZES};
+  if (atomic_size(name))
+    return strstr(name, "_load_") ? &atomic_read : &atomic_write;
+  for (const KnownFunction *known = known_functions; known < known_functions + countof(known_functions); known++)
+    if (strcmp(known->name, name) == 0)
+      return known;
+  return &not_known;
+}
+
+static const Shape *declared_pointee(const Value *pointer)
+{
+  return pointer->symbol ? pointer->symbol->shape : pointer->pointee;
+}
+
+/* An atomic operation on a pointer may hand it to anyone. */
+static bool is_on_number(const Instr *atomic, int64_t size)
+{
+  const Shape *shape = atomic->operands.count > 1 ? declared_pointee(operand_of(atomic, 1)) : NULL;
+  unsigned types = shape ? contents_at(shape, (Place){.run.size = size}).types : 0;
+  return size < type_size(TY_PTR) || (types && !(types & 1U << TY_PTR));
+}
+
 static const KnownFunction *library_callee(const Instr *call)
 {
-  const Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
+  Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
   if (!callee || callee->can_lift || (callee->symbol->origin && !callee->is_library))
     return NULL;
-  const char *name = callee->symbol->name;
-  for (const KnownFunction *known = known_functions; known < known_functions + countof(known_functions); known++)
-    if (known->name[0] == name[0] && strcmp(known->name, name) == 0)
-      return has_expected_types(known, call) ? known : NULL;
-  return NULL;
+  const KnownFunction *known = callee->known = callee->known ? callee->known : look_up(callee->symbol->name);
+  if (known->flags & IS_ATOMIC)
+    return is_on_number(call, atomic_size(callee->symbol->name)) ? known : NULL;
+  return known != &not_known && has_expected_types(known, call) ? known : NULL;
 }
 
 static bool is_local(const Value *pointer)
@@ -54,7 +89,7 @@ static bool only_prints(const Instr *instr)
   for_each (operand, instr->operands)
     if (strchr("wfo", argument_use(known, operand_at)) && !is_local(operand))
       return false;
-  return !(known->flags & SWITCHES_CONTEXT);
+  return !(known->flags & (SWITCHES_CONTEXT | KEEPS_POINTERS));
 }
 
 /* Variable arguments are not followed, so a wrapper of `vfprintf` is summed up. It may also count its calls. */
@@ -88,4 +123,32 @@ Value *argument_used_as(const KnownFunction *known, const Instr *call, char use)
 {
   const char *letter = strchr(known->arguments, use);
   return letter ? operand_of(call, 1 + (unsigned)(letter - known->arguments)) : NULL;
+}
+
+int64_t operand_extent(const Instr *instr, unsigned operand)
+{
+  if (instr->passing && instr->passing[operand].shape)
+    return instr->passing[operand].shape->size;
+  const KnownFunction *known = known_callee(instr);
+  int64_t size;
+  if (known && (known->flags & IS_ATOMIC))
+    return atomic_size(direct_callee(instr)->symbol->name);
+  if (known && argument_use(known, operand + 1) == 's' && operand + 1 < instr->operands.count &&
+      const_get_int(operand_of(instr, operand + 1), &size) && size > 0)
+    return size;
+  /* Text stays in its field. A short one may be the old way to write a flexible array. */
+  const Shape *field = operand_of(instr, operand)->pointee;
+  bool is_text = field && field->kind == SHAPE_ARRAY && field->element->size == 1 && field->size > 8;
+  return is_text ? field->size : UNKNOWN_SIZE;
+}
+
+bool writes_to_terminal(const Instr *call)
+{
+  for_each (operand, call->operands) {
+    const Symbol *stream = defined_by(operand, OP_LOAD) ? operand_of(operand->definition, 0)->symbol : NULL;
+    if (stream && (strcmp(stream->name, "stdout") == 0 || strcmp(stream->name, "stderr") == 0))
+      return true;
+  }
+  bool takes_descriptor = call->operands.count > 2 && argument_use(known_callee(call), 1) == 'd';
+  return takes_descriptor && (const_equals(operand_of(call, 1), 1) || const_equals(operand_of(call, 1), 2));
 }

@@ -14,13 +14,17 @@ enum KnownFlag {
   SWITCHES_CONTEXT = 1 << 6, /* to code that may do anything */
   FREES_LATER = 1 << 7,      /* the block is still in use after the call */
   WRITES_INTEGERS = 1 << 8,  /* and nothing else, so it carries no derivative */
-  STORES_END = 1 << 9        /* a pointer into its first argument, through its second */
+  STORES_END = 1 << 9,       /* a pointer into its first argument, through its second */
+  IS_ATOMIC = 1 << 10,       /* its name ends with the size of what it accesses */
+  KEEPS_POINTERS = 1 << 11,  /* so it counts as unknown code */
+  MAKES_CONTEXT = 1 << 12,
+  MAPS_FILE = 1 << 13 /* to memory, which then changes whenever the file is written */
 };
 
-typedef struct KnownFunction {
+struct KnownFunction {
   const char *name, *arguments;
   unsigned flags;
-} KnownFunction;
+};
 
 /* Null for an indirect call, another kind of instruction, or a function that is not in the table. */
 const KnownFunction *known_callee(const Instr *call);
@@ -30,5 +34,11 @@ char argument_use(const KnownFunction *known, unsigned operand);
 
 /* The first operand that has this letter, or null. */
 Value *argument_used_as(const KnownFunction *known, const Instr *call, char use);
+
+/* The most bytes that code with no body here may touch through an operand, or UNKNOWN_SIZE. */
+int64_t operand_extent(const Instr *instr, unsigned operand);
+
+/* Whether a call that writes a file is seen to write to standard output or error, which nothing reads back. */
+bool writes_to_terminal(const Instr *call);
 
 #endif

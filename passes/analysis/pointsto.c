@@ -334,6 +334,8 @@ static void visit(PointsTo *points_to, const Instr *instr)
       static_object(points_to, operand->symbol);
       points_to->has_callbacks |= operand->symbol->function != NULL;
     }
+  if (has_property(instr, IS_ACCESS) && instr->op != OP_LOAD)
+    mark_written(points_to, operand_of(instr, 0));
   switch (instr->op) {
   case OP_SLOT:
   case OP_ALLOCA:

@@ -46,6 +46,8 @@ struct Object {
   bool is_private;               /* see Parameter */
   bool is_improbable;            /* unlisted memory behind a static pointer that is seen to lead to variables */
   bool is_readable, is_writable; /* by unknown code */
+  bool is_trusted;               /* unknown code could write it but hardly would, which is checked at run time */
+  bool is_written;               /* by the program */
   bool is_published;             /* its address is stored in memory that we do not own */
   bool is_output;                /* ours, but the caller gets it through a listed parameter or the result */
 };
@@ -55,7 +57,10 @@ typedef struct PointsTo {
   LIST_OF(Object *) objects;
   Object *unknown;
   Map targets, objects_by_source;
-  bool changed, has_unknown_calls, has_callbacks;
+  bool changed;
+  bool has_callbacks;      /* the program hands out a function's address, or calls through one */
+  bool may_be_called_back; /* by unknown code that the program calls */
+  bool may_be_named;       /* that code is no system library, and so may know the unit's public names */
   bool trusts_callees; /* see find_callees */
 } PointsTo;
 

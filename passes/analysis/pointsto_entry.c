@@ -9,7 +9,7 @@
 
 enum { DEEPEST_CHILD = 6, MOST_OBJECTS = 4000 };
 
-static bool has_member(FunctionList list, const Function *function)
+bool is_one_of(FunctionList list, const Function *function)
 {
   for_each (member, list)
     if (member == function)
@@ -54,7 +54,7 @@ static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Ob
   for_each (user, symbol->users)
     if (!map_get(points_to->program->reached, user))
       for_each (other, points_to->objects)
-        if (other->symbol && other != object && has_member(other->symbol->address_takers, user))
+        if (other->symbol && other != object && is_one_of(other->symbol->address_takers, user))
           add_target(points_to, list, (Target){other, anywhere, reader});
 }
 

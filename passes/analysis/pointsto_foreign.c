@@ -4,12 +4,23 @@
 #include "analysis/pointsto_solver.h"
 #include "ir/const.h"
 
+#include <string.h>
+
 void expose(PointsTo *points_to, Object *object, bool is_writable)
 {
   is_writable = is_writable && !(object->symbol && object->symbol->is_constant);
   points_to->changed |= !object->is_readable || (is_writable && !object->is_writable);
   object->is_readable = true;
   object->is_writable |= is_writable;
+}
+
+void mark_written(PointsTo *points_to, const Value *pointer)
+{
+  TargetList targets = targets_of(points_to, pointer);
+  for_each (target, targets) {
+    points_to->changed |= target.object->is_trusted && !target.object->is_written;
+    target.object->is_written = true;
+  }
 }
 
 bool is_unknown_code(const Program *program, const Instr *instr)
@@ -19,7 +30,7 @@ bool is_unknown_code(const Program *program, const Instr *instr)
   const Function *callee = direct_callee(instr);
   const KnownFunction *known = known_callee(instr);
   if (known)
-    return (known->flags & SWITCHES_CONTEXT) != 0;
+    return (known->flags & (SWITCHES_CONTEXT | KEEPS_POINTERS)) != 0;
   return !called_procedure(program, instr) && !(callee && (callee->is_const || callee->never_returns));
 }
 
@@ -75,6 +86,15 @@ static void give_to_unknown_code(PointsTo *points_to, const Instr *instr, unsign
   }
 }
 
+static void note_reach(PointsTo *points_to, const Instr *unknown_code)
+{
+  const Function *callee = unknown_code->op == OP_CALL ? direct_callee(unknown_code) : NULL;
+  const KnownFunction *known = known_callee(unknown_code);
+  bool is_library = known ? !(known->flags & SWITCHES_CONTEXT) : callee && callee->is_library;
+  points_to->may_be_named |= !is_library;
+  points_to->may_be_called_back |= !is_library || !(known || callee->is_leaf);
+}
+
 void visit_foreign(PointsTo *points_to, const Instr *instr)
 {
   const KnownFunction *known = known_callee(instr);
@@ -89,7 +109,11 @@ void visit_foreign(PointsTo *points_to, const Instr *instr)
                     (TargetList){&(Target){text.object, anywhere, instr}, 1, 1});
   }
   bool is_unknown = is_unknown_code(points_to->program, instr);
-  points_to->has_unknown_calls |= is_unknown;
+  if (is_unknown)
+    note_reach(points_to, instr);
+  for_each (operand, instr->operands)
+    if (operand_use(instr, operand_at) == 'w')
+      mark_written(points_to, operand);
   points_to->has_callbacks |= instr->op == OP_CALL && !direct_callee(instr);
   for (unsigned i = 0; i < instr->operands.count && is_unknown; i++)
     give_to_unknown_code(points_to, instr, i);
@@ -106,17 +130,35 @@ void visit_foreign(PointsTo *points_to, const Instr *instr)
   }
 }
 
+/* A variable that is given its value elsewhere in the unit, and that the program only reads. */
+static bool is_setting(const PointsTo *points_to, const Object *object)
+{
+  const Symbol *symbol = object->symbol;
+  bool is_set = symbol->has_initializer;
+  for_each (writer, symbol->writers)
+    is_set |= !map_get(points_to->program->reached, writer);
+  return is_set && symbol->is_defined && !object->is_written;
+}
+
 /* Unknown code can name a public variable, and can reach a static one through the unit's other functions. */
 static void expose_static(PointsTo *points_to, Object *object)
 {
-  if (object->symbol->is_public && !object->symbol->function)
-    expose(points_to, object, true);
+  const Map *reached = points_to->program->reached;
+  if (points_to->may_be_named && object->symbol->is_public && !object->symbol->function) {
+    object->is_trusted = is_setting(points_to, object);
+    expose(points_to, object, !object->is_trusted);
+  }
+  /* A callback that only reads a variable may still write what that points to. */
+  bool has_pointer = !object->shape || object->shape->holds_pointer || object->symbol->is_in_initializer;
   for_each (user, object->symbol->users) {
-    bool is_elsewhere = !map_get(points_to->program->reached, user);
-    if (user->is_callback && (is_elsewhere || points_to->has_callbacks))
-      expose(points_to, object, true);
-    else if (is_elsewhere && user->symbol->is_public)
-      expose(points_to, object, false);
+    bool is_elsewhere = !map_get(reached, user), writes = is_one_of(object->symbol->writers, user);
+    if (user->is_callback && (is_elsewhere || points_to->has_callbacks)) {
+      expose(points_to, object, writes || has_pointer);
+    } else if (points_to->may_be_named && is_elsewhere && strcmp(user->symbol->name, "main") != 0) {
+      object->is_trusted |= writes;
+      if (user->symbol->is_public)
+        expose(points_to, object, false);
+    }
   }
 }
 
@@ -129,7 +171,7 @@ void mark_output(PointsTo *points_to, Object *object)
 /* What an object points to shares its fate. */
 void spread_marks(PointsTo *points_to, Object *object)
 {
-  if (object->symbol && points_to->has_unknown_calls)
+  if (object->symbol && points_to->may_be_called_back)
     expose_static(points_to, object);
   if (object->parent && object->kind == OBJECT_LISTED && object->parent->is_readable)
     expose(points_to, object, object->parent->is_writable);

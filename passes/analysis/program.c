@@ -103,3 +103,32 @@ Span span_of(const Program *program, const Instr *instr)
 {
   return *(const Span *)map_get(&program->spans, instr);
 }
+
+bool follow_links(const Program *program, const Instr *instr, Link *link, void *context)
+{
+  const Procedure *callee = called_procedure(program, instr);
+  if (callee) {
+    const Block *body = callee->copy->body;
+    for_each (parameter, body->parameters)
+      link(context, operand_of(instr, 1 + parameter_at), parameter);
+    if (body->last->op == OP_RETURN && !callee->original->has_no_derivative)
+      for_each (result, instr->results)
+        link(context, operand_of(body->last, result_at), result);
+    return true;
+  }
+  const Instr *owner = instr->op == OP_YIELD ? instr->parent->owner : is_loop(instr) ? instr : NULL;
+  if (!owner)
+    return false;
+  for_each (result, owner->results) {
+    if (!is_loop(owner)) {
+      link(context, operand_of(instr, result_at), result);
+      continue;
+    }
+    /* The four places of a carried value are active together. */
+    Carried carried = carried_value(owner, result_at);
+    link(context, instr == owner ? *carried.first : *carried.next, carried.current);
+    link(context, carried.current, carried.last);
+    link(context, carried.last, carried.current);
+  }
+  return true;
+}

@@ -44,6 +44,12 @@ void time_instructions(Program *program);
 /* Null if the instruction is not a direct call of a function whose body we have. */
 Procedure *called_procedure(const Program *program, const Instr *call);
 
+typedef void Link(void *context, const Value *from, const Value *to);
+
+/* Calls `link` for each value that control flow or a call of a procedure hands on unchanged. Returns false for any
+   other instruction. */
+bool follow_links(const Program *program, const Instr *instr, Link *link, void *context);
+
 Procedure *procedure_of(const Program *program, const Instr *instr);
 Span span_of(const Program *program, const Instr *instr);
 

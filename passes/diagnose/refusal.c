@@ -1,6 +1,8 @@
 /* The parts of a refusal: the error, the calls that lead to the statement at fault, and the user's names. */
 #include "diagnose/refusal.h"
 
+#include <string.h>
+
 void add_remark(Checker *checker, Location location, const char *format, ...)
 {
   va_list arguments;
@@ -11,12 +13,42 @@ void add_remark(Checker *checker, Location location, const char *format, ...)
   va_end(arguments);
 }
 
+/* The generated functions that stand for one library call all have its name and place. */
+static void add_call(Checker *checker, Location location, const char *callee)
+{
+  const char *text = arena_printf(checker->program->arena, "in this call of '%s'", callee);
+  Remark last = list_last(checker->refusal.remarks);
+  if (last.location != location || strcmp(last.text, text) != 0)
+    add_remark(checker, location, "%s", text);
+}
+
 static void add_inlined_calls(Checker *checker, const CallSite *site)
 {
   if (!site)
     return;
   add_inlined_calls(checker, site->caller);
-  add_remark(checker, site->location, "in this call of '%s'", site->callee);
+  add_call(checker, site->location, site->callee);
+}
+
+static bool passes_varied(const Checker *checker, const Instr *call)
+{
+  for_each (operand, call->operands)
+    if (variation_of(checker->activity, operand) || has_shadow(checker->shadows, operand))
+      return true;
+  return false;
+}
+
+/* The first call that has a part in the derivative. Only earlier procedures are searched, so a chain of them ends. */
+static const Instr *telling_call(const Checker *checker, const Procedure *callee)
+{
+  for_each (caller, checker->program->procedures) {
+    if (caller == callee)
+      break;
+    for_each_nested (instr, caller->copy->body)
+      if (called_procedure(checker->program, instr) == callee && passes_varied(checker, instr))
+        return instr;
+  }
+  return callee->first_call;
 }
 
 /* The user sees no call of an outlined region, which is the only function with verbatim blocks. */
@@ -24,10 +56,11 @@ static void add_calls(Checker *checker, const Procedure *procedure)
 {
   if (!procedure->first_call)
     return;
-  add_calls(checker, procedure->first_caller);
-  add_inlined_calls(checker, procedure->first_call->site);
+  const Instr *call = telling_call(checker, procedure);
+  add_calls(checker, procedure_of(checker->program, call));
+  add_inlined_calls(checker, call->site);
   if (!procedure->original->verbatim.count)
-    add_remark(checker, procedure->first_call->location, "in this call of '%s'", users_name(procedure->original));
+    add_call(checker, call->location, users_name(procedure->original));
 }
 
 void begin_refusal(Checker *checker, const Procedure *procedure)

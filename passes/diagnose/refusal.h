@@ -23,8 +23,7 @@ const char *quoted(const Checker *checker, const char *name, const char *otherwi
 const char *name_behind(const Checker *checker, const Value *pointer);
 
 /* refuse_regions.c */
-bool check_obstacles(Checker *checker);
-bool check_crossing(Checker *checker, const Instr *call);
+bool check_regions(Checker *checker);
 bool refuse_region(Checker *checker, const Procedure *procedure, const Obstacle *region, const char *name);
 
 /* refuse_foreign.c */
@@ -32,6 +31,13 @@ bool check_foreign(Checker *checker, const Instr *instr);
 bool check_reallocation(Checker *checker, const Instr *call);
 bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, const char *cure);
 const char *foreign_cure(const Instr *instr);
+
+/* refuse_bits.c */
+extern const char bits_cure[];
+bool check_arithmetic(Checker *checker, const Instr *instr);
+
+/* refuse_disguises.c */
+bool check_disguises(Checker *checker);
 
 /* refuse_memory.c */
 bool check_access(Checker *checker, const Instr *access);

@@ -4,15 +4,25 @@
 
 #include <string.h>
 
+static bool has_prefix(const Instr *instr, const char *prefix)
+{
+  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  return callee && strncmp(callee->symbol->name, prefix, strlen(prefix)) == 0;
+}
+
 static bool is_openmp(const Instr *instr)
 {
-  return instr->op == OP_CALL && direct_callee(instr) && strncmp(direct_callee(instr)->symbol->name, "GOMP_", 5) == 0;
+  return has_prefix(instr, "GOMP_");
 }
 
 static const char *foreign_name(const Checker *checker, const Instr *instr)
 {
   if (is_openmp(instr))
     return "this OpenMP construct";
+  if (has_prefix(instr, "__atomic_") || has_prefix(instr, "__sync_"))
+    return "this atomic operation";
+  if (has_prefix(instr, "ia32_"))
+    return "this vector intrinsic";
   if (instr->op != OP_CALL)
     return quoted(checker, instr->text, "this statement");
   return direct_callee(instr) ? quoted(checker, direct_callee(instr)->symbol->name, NULL) : "this indirect call";
@@ -26,6 +36,8 @@ const char *foreign_cure(const Instr *instr)
     return "call the function by name, or through a constant table";
   if (is_openmp(instr))
     return "remove its pragma";
+  if (has_prefix(instr, "ia32_"))
+    return "write the operation with C's operators";
   if (direct_callee(instr)->is_variadic && direct_callee(instr)->can_lift)
     return "pass the values in an array, not as variable arguments";
   if (direct_callee(instr)->is_library)
@@ -36,15 +48,17 @@ const char *foreign_cure(const Instr *instr)
 bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, const char *cure)
 {
   refuse(checker, instr, "%s: %s; %s", foreign_name(checker, instr), problem, cure);
-  const KnownFunction *known = known_callee(instr);
-  Leak leak = known ? checker->activity->to_files : checker->activity->to_unknown_code;
-  bool is_fed_by_leak = known ? known->flags & READS_FILE : is_unknown_code(checker->program, instr);
-  if (is_fed_by_leak && leak.through && leak.through != instr)
+  const Activity *activity = checker->activity;
+  bool is_unknown = is_unknown_code(checker->program, instr);
+  Leak leak = is_unknown && activity->to_unknown_code.through ? activity->to_unknown_code
+              : activity->to_files.through                    ? activity->to_files
+                                                              : activity->to_users_code;
+  if (leak.through && leak.through != instr && !is_given_varied(activity, instr))
     add_remark(checker, leak.through->location, "a value that depends on a listed parameter is handed over here");
   return true;
 }
 
-static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object)
+static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed)
 {
   const Obstacle *region =
       instr->obstacle ? instr->obstacle : procedure_of(checker->program, instr)->original->obstacle;
@@ -52,14 +66,18 @@ static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object 
     return refuse_region(checker, procedure_of(checker->program, instr), region, object->name);
   const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
                                      quoted(checker, object->name, "memory"));
-  if (object->symbol && !is_openmp(instr) && is_unknown_code(checker->program, instr))
-    return refuse_foreign(checker, instr, problem,
-                          "make the variable 'const', or 'static' and out of that code's reach");
+  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  if (!callee || callee->is_library || callee->can_lift)
+    return refuse_foreign(checker, instr, problem, foreign_cure(instr));
   return refuse_foreign(checker, instr, problem,
-                        instr->op == OP_CALL && direct_callee(instr) && !direct_callee(instr)->is_library &&
-                                !direct_callee(instr)->can_lift
-                            ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
-                            : foreign_cure(instr));
+                        is_passed ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
+                                  : "define it in this file, or mark it 'no_derivative' if it writes no such value");
+}
+
+static bool refuse_result(Checker *checker, const Instr *instr)
+{
+  return refuse_foreign(checker, instr, "its result may depend on a listed parameter, and its derivative is unknown",
+                        foreign_cure(instr));
 }
 
 bool check_foreign(Checker *checker, const Instr *instr)
@@ -71,19 +89,18 @@ bool check_foreign(Checker *checker, const Instr *instr)
     return false;
   for_each (result, instr->results)
     if (is_active(activity, result))
-      return refuse_foreign(checker, instr,
-                            "its result may depend on a listed parameter, and its derivative is unknown",
-                            foreign_cure(instr));
+      return refuse_result(checker, instr);
   for (unsigned i = 0; i < instr->operands.count; i++) {
     CellList written = operand_use(instr, i) == 'w' ? cells_at(activity->cells, instr, i) : (CellList){0};
     for_each (cell, written)
       if (is_useful_after(activity, cell, instr) && (!is_detached || is_varied_before(activity, cell, instr)))
-        return refuse_overwrite(checker, instr, cell->object);
+        return instr->passing && instr->passing[i].kind == PASS_RESULT ? refuse_result(checker, instr)
+                                                                       : refuse_overwrite(checker, instr, cell->object, true);
   }
   if (is_unknown_code(checker->program, instr) && !is_detached && !(callee && callee->is_pure))
     for_each (object, activity->points_to->objects)
       if (object->is_writable && is_useful_after(activity, exposed_cell(activity->cells, object), instr))
-        return refuse_overwrite(checker, instr, object);
+        return refuse_overwrite(checker, instr, object, false);
   return false;
 }
 

@@ -28,6 +28,11 @@ static bool refuse_unlisted(Checker *checker, const Instr *load, const Object *o
            "%s: memory behind a global pointer has no shadow, so the derivative stored here is lost; pass the memory "
            "as a listed parameter",
            name);
+  else if (object->shape && !object->shape->may_reach_float)
+    refuse(checker, store,
+           "%s: it leads to memory that is not declared to hold floating-point data, so the derivative stored here "
+           "is lost; declare that pointer as 'void *' or with the data's type, and list it",
+           name);
   else
     refuse(checker, store,
            "%s: it is not listed, so the derivative stored here is lost; add \"%s\" to 'differentiable'", name,
@@ -117,6 +122,8 @@ static bool is_spelled(const Checker *checker, const Instr *copy, const Cell *ce
 static bool leaves_out_derivative(const Checker *checker, const Instr *copy)
 {
   const Activity *activity = checker->activity;
+  if (copy->shape->kind == SHAPE_SCALAR && is_integer(copy->shape->scalar))
+    return false;
   bool is_used = false;
   CellList sources = cells_at(activity->cells, copy, 1), destinations = cells_at(activity->cells, copy, 0);
   for_each (cell, destinations)

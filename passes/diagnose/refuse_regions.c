@@ -1,6 +1,7 @@
 /* Refuse a body that can have no derivative, and a coroutine-like region that an active value is in or lives across.
 
    A parameter that still has its first value is an input, as listed memory is, and is not in the region. */
+#include "analysis/library.h"
 #include "diagnose/refusal.h"
 
 static const char *active_name(const Checker *checker, const Function *function)
@@ -33,7 +34,7 @@ bool refuse_region(Checker *checker, const Procedure *procedure, const Obstacle 
 }
 
 /* The deepest one, since a nonlocal goto is nearer to the cause than its label. */
-bool check_obstacles(Checker *checker)
+static bool check_obstacles(Checker *checker)
 {
   for (unsigned i = checker->program->procedures.count; i-- > 0;) {
     const Procedure *procedure = checker->program->procedures.items[i];
@@ -106,14 +107,67 @@ static void note_live_variables(Crossing *crossing, const Instr *call)
   }
 }
 
-bool check_crossing(Checker *checker, const Instr *call)
+/* A switch of contexts, and the procedure that makes it. */
+typedef struct Switch {
+  const Instr *call;
+  const Procedure *procedure;
+} Switch;
+
+static bool makes_context(const Program *program, Map *seen, const Procedure *procedure, Switch *found)
 {
-  if (!call->obstacle)
+  bool makes = false;
+  if (map_add(seen, procedure))
+    for_each_nested (instr, procedure->copy->body) {
+      unsigned flags = known_callee(instr) ? known_callee(instr)->flags : 0;
+      const Procedure *callee = called_procedure(program, instr);
+      if ((flags & SWITCHES_CONTEXT) && instr->obstacle)
+        *found = (Switch){instr, procedure};
+      makes |= (flags & MAKES_CONTEXT) || (callee && makes_context(program, seen, callee, found));
+    }
+  return makes;
+}
+
+/* The region of a callee that switches to a context which it did not make takes in its callers too. */
+static Switch region_at(const Checker *checker, const Procedure *procedure, const Instr *call)
+{
+  const Procedure *callee = called_procedure(checker->program, call);
+  Switch found = {0};
+  if (call->obstacle)
+    return (Switch){call, procedure};
+  Map seen = {.arena = checker->program->arena};
+  return callee && !makes_context(checker->program, &seen, callee, &found) ? found : (Switch){0};
+}
+
+static bool check_crossing(Checker *checker, const Procedure *procedure, const Instr *call)
+{
+  Switch region = region_at(checker, procedure, call);
+  if (!region.call)
     return false;
-  const Procedure *procedure = procedure_of(checker->program, call);
   Crossing crossing = {checker, {.arena = checker->program->arena}, false, NULL};
   note_live_values(&crossing, call);
   if (!procedure->first_call)
     note_live_variables(&crossing, call);
-  return crossing.is_found && refuse_region(checker, procedure, call->obstacle, crossing.name);
+  return crossing.is_found && refuse_region(checker, region.procedure, region.call->obstacle, crossing.name);
+}
+
+static bool has_region(const Program *program)
+{
+  for_each (procedure, program->procedures)
+    if (procedure->original->has_region)
+      return true;
+  return false;
+}
+
+/* A switch is unknown code too. It goes first, since it explains what other statements could be blamed for. */
+bool check_regions(Checker *checker)
+{
+  if (check_obstacles(checker))
+    return true;
+  if (has_region(checker->program))
+    for_each (procedure, checker->program->procedures)
+      for_each_nested (instr, procedure->copy->body)
+        if (instr->op == OP_CALL &&
+            (check_crossing(checker, procedure, instr) || (instr->obstacle && check_foreign(checker, instr))))
+          return true;
+  return false;
 }

@@ -218,6 +218,15 @@ bool const_get_int(const Value *value, int64_t *number)
   return true;
 }
 
+bool const_get_whole(const Value *value, int64_t *number)
+{
+  if (!value->constant || !is_float(value->type) || !mpfr_integer_p(value->constant->real) ||
+      !mpfr_fits_slong_p(value->constant->real, MPFR_RNDN))
+    return false;
+  *number = mpfr_get_si(value->constant->real, MPFR_RNDN);
+  return true;
+}
+
 bool const_equals(const Value *value, int64_t number)
 {
   if (!value->constant)

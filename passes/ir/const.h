@@ -17,6 +17,8 @@ const char *const_text(Arena *arena, const Value *constant);
 /* Whether `value` is a constant that is not a float and fits; if so, stores it. An unsigned 64-bit integer or a
    pointer is read as two's complement. */
 bool const_get_int(const Value *value, int64_t *number);
+/* The same for a float that is a whole number. */
+bool const_get_whole(const Value *value, int64_t *number);
 /* Whether `value` is a constant equal to `number`. Negative zero equals zero. */
 bool const_equals(const Value *value, int64_t number);
 

@@ -15,6 +15,7 @@ typedef struct ConstantPool ConstantPool;
 typedef struct Function Function;
 typedef struct Host Host;
 typedef struct Instr Instr;
+typedef struct KnownFunction KnownFunction;
 typedef struct MathFunction MathFunction;
 typedef struct Module Module;
 typedef struct Symbol Symbol;
@@ -158,7 +159,8 @@ struct Instr {
   bool is_linear;      /* a store, copy or fill of tangents */
   bool is_spelled_out; /* a copy or fill whose floats and pointers, as `shape` has them, phantoms move too */
   bool is_phantom;     /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
-  /* It stays as it is: math whose errno the unit reads, a call that needs another target, a slot that a jump reads. */
+  /* It stays as it is: math whose errno the unit reads, a call that needs another target, a slot that a jump reads,
+     an opaque barrier that no access may cross. */
   bool is_pinned;
   bool is_exact;     /* convert */
   bool is_shortcut;  /* ne: it only skips work that would add zero, so true will always do */
@@ -195,10 +197,12 @@ struct Symbol {
   bool is_constant;
   bool is_public;         /* other units can name it */
   bool is_defined;        /* here, so `pointers` is all that its initializer has */
+  bool has_initializer;   /* that is not all zeros */
   bool is_in_initializer; /* some variable's initializer holds its address */
   LIST_OF(InitialPointer) pointers;
   FunctionList users;          /* the functions of the unit that name a variable */
   FunctionList address_takers; /* those of them that take its address */
+  FunctionList writers;        /* those of them that take its address or store to it */
 };
 
 /* A C function's parameters map to the IR's in order. A struct, complex number or vector is passed by address; the
@@ -230,6 +234,8 @@ struct Function {
 
   /* From attributes or a model, or null. Its arguments count as in C, with no extra first parameter. */
   const struct Contract *contract;
+
+  const KnownFunction *known; /* library.c's memory of its search */
 
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */
