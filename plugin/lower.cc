@@ -11,7 +11,7 @@
 Lowerer::Lowerer(Declarations &all, Function *lowered)
     : declarations(all), function(lowered), location(DECL_SOURCE_LOCATION(cfun->decl))
 {
-  variables.arena = labels.arena = &scratch;
+  variables.arena = hidden_addresses.arena = labels.arena = &scratch;
 }
 
 Lowerer::~Lowerer()
@@ -87,6 +87,8 @@ tree Lowerer::operand(const Value *value)
     return declarations.address_of(value->symbol);
   if (is_undefined(value))
     return build_zero_cst(tree_type(value->type));
+  if (tree hidden = (tree)map_get(&hidden_addresses, value))
+    return hidden;
   return defined_by(value, OP_SLOT) ? address_of_local(variable_for(value)) : variable_for(value);
 }
 

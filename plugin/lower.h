@@ -39,8 +39,9 @@ struct Lowerer {
   Declarations &declarations;
   Function *function;
   Arena scratch = {};
-  Map variables = {}; /* Value -> its variable, or its slot's */
-  Map labels = {};    /* Block -> label */
+  Map variables = {};        /* Value -> its variable, or its slot's */
+  Map hidden_addresses = {}; /* of slots */
+  Map labels = {};           /* Block -> label */
   gimple_seq body = nullptr;
   tree locals = NULL_TREE;
   location_t location;

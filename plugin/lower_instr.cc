@@ -136,6 +136,23 @@ static void lower_alloca(Lowerer &lowerer, const Instr *instr)
   lowerer.set(result_of(instr), lowerer.compute(ptr_type_node, POINTER_PLUS_EXPR, start, padding));
 }
 
+static vec<tree, va_gc> *asm_operand(const char *constraint, tree value)
+{
+  vec<tree, va_gc> *operands = nullptr;
+  tree text = build_string(strlen(constraint) + 1, constraint);
+  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
+  return operands;
+}
+
+/* A shadow is indexed in step with its primal, so GCC may find the primal's index by subtracting the shadow's address.
+   Its alias analysis of RTL then takes the primal's access to be to the shadow, unless it cannot see that address. */
+static void hide_address(Lowerer &lowerer, const Value *slot)
+{
+  tree address = lowerer.copy_of(lowerer.operand(slot)), hidden = lowerer.new_variable(ptr_type_node);
+  lowerer.emit(gimple_build_asm_vec("", asm_operand("0", address), asm_operand("=r", hidden), nullptr, nullptr));
+  map_put(&lowerer.hidden_addresses, slot, hidden);
+}
+
 void Lowerer::lower_instr(const Instr *instr)
 {
   auto input = [&](unsigned index) { return operand(operand_of(instr, index)); };
@@ -155,7 +172,9 @@ void Lowerer::lower_instr(const Instr *instr)
     tree result = variable_for(result_of(instr)), base = input(0);
     return emit(gimple_build_assign(result, POINTER_PLUS_EXPR, base, convert(sizetype, input(1))));
   }
-  case OP_SLOT: /* its uses name its variable */
+  case OP_SLOT: /* the uses of any other name its variable */
+    if (instr->is_shadow && optimize)
+      hide_address(*this, result_of(instr));
     return;
   case OP_ALLOCA:
     return lower_alloca(*this, instr);

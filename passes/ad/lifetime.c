@@ -27,8 +27,11 @@ static Value *make_frame_shadow(Linearizer *linearizer, int64_t size, const Shap
   Builder *builder = &linearizer->builder;
   Value *bytes = build_i64(builder, size);
   bool is_adjoint = linearizer->derivation->is_adjoint;
-  if (size <= LARGEST_STACK_SHADOW && (linearizer->is_primal || !is_adjoint))
-    return zeroed(linearizer, build_slot(builder, size, TAPE_ALIGNMENT, shape), bytes, region);
+  if (size <= LARGEST_STACK_SHADOW && (linearizer->is_primal || !is_adjoint)) {
+    Value *slot = build_slot(builder, size, TAPE_ALIGNMENT, shape);
+    slot->definition->is_shadow = true;
+    return zeroed(linearizer, slot, bytes, region);
+  }
   Value *shadow = allocate_shadow(linearizer, bytes, const_bool(builder->module, false));
   if (!is_adjoint)
     list_push(linearizer->values.arena, linearizer->large_shadows, shadow);

@@ -163,6 +163,7 @@ struct Instr {
      an opaque barrier that no access may cross. */
   bool is_pinned;
   bool is_exact;     /* convert */
+  bool is_shadow;    /* slot */
   bool is_shortcut;  /* ne: it only skips work that would add zero, so true will always do */
   bool may_overlap;  /* copy */
   bool descending;   /* for */
@@ -198,6 +199,7 @@ struct Symbol {
   bool is_public;         /* other units can name it */
   bool is_defined;        /* here, so `pointers` is all that its initializer has */
   bool has_initializer;   /* that is not all zeros */
+  bool is_handed_out;     /* some function passes its address to one that is not in the unit, and may keep it */
   bool is_in_initializer; /* some variable's initializer holds its address */
   LIST_OF(InitialPointer) pointers;
   FunctionList users;          /* the functions of the unit that name a variable */
@@ -229,8 +231,10 @@ struct Function {
   bool has_region;                 /* so it is not inlined: what its callers keep across it is not in the region */
   bool is_library;                 /* declared in a system header or built in, so a name of the C library means that */
   bool is_callback;                /* its address is taken, or a function whose address is taken may call it */
-  bool has_no_derivative;          /* the attribute */
-  bool is_settled;                 /* its nested body is final and does not lead back to it, so it may be inlined */
+  bool is_primal;                  /* it has derivatives of its own */
+  unsigned size_factors;  /* a bit for each parameter that `alloc_size` names, if it has the attribute `malloc` too */
+  bool has_no_derivative; /* the attribute */
+  bool is_settled;        /* its nested body is final and does not lead back to it, so it may be inlined */
 
   /* From attributes or a model, or null. Its arguments count as in C, with no extra first parameter. */
   const struct Contract *contract;
