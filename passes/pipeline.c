@@ -179,6 +179,7 @@ FunctionList differentiate(Module *module, const Request *requests, unsigned cou
 {
   Pipeline pipeline = {.progress.arena = &pipeline.arena};
   for (const Request *request = requests; request != requests + count; request++) {
+    request->primal->is_primal = true;
     progress_of(&pipeline, request->tangent)->request = request;
     if (request->adjoint)
       progress_of(&pipeline, request->adjoint)->request = request;

@@ -90,6 +90,16 @@ static bool describe_signature(Function *function, tree decl)
   return has_vector;
 }
 
+static unsigned size_factors(tree decl)
+{
+  unsigned factors = 0;
+  tree attribute = DECL_IS_MALLOC(decl) ? lookup_attribute("alloc_size", TYPE_ATTRIBUTES(TREE_TYPE(decl))) : NULL_TREE;
+  for (tree list = attribute ? TREE_VALUE(attribute) : NULL_TREE; list; list = TREE_CHAIN(list))
+    if (tree_fits_uhwi_p(TREE_VALUE(list)) && tree_to_uhwi(TREE_VALUE(list)) - 1 < 8)
+      factors |= 1U << (tree_to_uhwi(TREE_VALUE(list)) - 1);
+  return factors;
+}
+
 static void describe_function(Function *function, tree decl)
 {
   bool has_vector = describe_signature(function, decl);
@@ -98,6 +108,7 @@ static void describe_function(Function *function, tree decl)
   function->never_returns = flags & ECF_NORETURN;
   function->returns_twice = flags & ECF_RETURNS_TWICE;
   function->is_leaf = flags & ECF_LEAF;
+  function->size_factors = size_factors(decl);
   function->is_nested = DECL_STATIC_CHAIN(decl);
   function->is_const = flags & ECF_CONST;
   function->is_pure = flags & ECF_PURE;
@@ -223,6 +234,14 @@ static void describe_data(Symbol *symbol, tree object)
 
 /* Both. */
 
+/* The C library's input functions are in system headers too, but all of them are built in or return a count. */
+static bool may_keep_arguments(gimple *statement)
+{
+  tree callee = statement && is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  return callee && !has_body(callee) && !fndecl_built_in_p(callee) &&
+         !(DECL_IN_SYSTEM_HEADER(callee) && INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(callee))));
+}
+
 namespace {
 struct Referrers {
   hash_set<Function *> users, takers, writers;
@@ -239,6 +258,7 @@ static void note_references(Symbol *symbol, symtab_node *node, Referrers &seen)
     } else if (is_a<varpool_node *>(reference->referring)) {
       symbol->is_in_initializer = true;
     } else if (!is_profiling_hook(reference->stmt)) {
+      symbol->is_handed_out |= reference->use == IPA_REF_ADDR && may_keep_arguments(reference->stmt);
       Function *user = mention(reference->referring->decl)->function;
       if (!seen.users.add(user))
         list_push(&unit.module->arena, symbol->users, user);

@@ -60,7 +60,8 @@ unsigned listed_floats(const Cell *cell)
     if (other->type != TY_COUNT && (cell->type == TY_COUNT || (cell->is_bytes && !is_declared)))
       types |= 1U << other->type;
   /* Raw bytes of the caller's that have no type may be floats. */
-  bool is_raw = cell->type == TY_COUNT || (cell->is_bytes && type_size(cell->type) == sizeof(double));
+  bool is_raw =
+      cell->type == TY_COUNT || ((cell->is_bytes || !cell->holds_integers) && type_size(cell->type) == sizeof(double));
   if (is_raw && !is_declared && object->kind == OBJECT_LISTED && !(types & FLOAT_TYPES))
     return 1U << TY_F64;
   return types & FLOAT_TYPES;
@@ -72,8 +73,9 @@ static Variation variation_before(const Activity *activity, const Cell *cell, un
   bool is_integer_cell = cell->type != TY_COUNT && is_integer(cell->type);
   bool holds_integers = false, is_varied = listed_floats(cell), is_doubtful = false;
   unsigned sizes = 0;
-  if (is_varied && is_integer_cell && cell->object->shape)
-    holds_integers = contents_at(cell->object->shape, cell->place).types & INTEGER_TYPES;
+  if (is_varied && is_integer_cell)
+    holds_integers =
+        cell->object->shape ? contents_at(cell->object->shape, cell->place).types & INTEGER_TYPES : !cell->is_bytes;
   for_each (other, cell->neighbours) {
     holds_integers |= other->holds_integers;
     bool is_foreign = other->type == TY_COUNT && other->first_store && other->first_store->op != OP_COPY;
@@ -184,7 +186,8 @@ static bool depends_on(const Activity *activity, const Instr *instr, unsigned re
   return instr->op != OP_CONVERT || !is_float(operand_of(instr, 0)->type) || is_float(result_of(instr)->type);
 }
 
-/* Plain arithmetic on a doubtful integer shows that it was an integer. Masks and shifts suggest that it was not. */
+/* Plain arithmetic on a doubtful integer shows that it was an integer. Masks and shifts suggest that it was not,
+   unless it came through a pointer of its own. */
 static Variation passed_on(const Activity *activity, const Instr *instr, const Value *operand)
 {
   Variation variation = variation_of(activity, operand);
@@ -192,7 +195,8 @@ static Variation passed_on(const Activity *activity, const Instr *instr, const V
     return VARIED;
   if (variation != DOUBTFUL || moves_bits(instr))
     return variation;
-  return instr->op >= OP_AND && instr->op <= OP_SHR ? VARIED : NOT_VARIED;
+  return instr->op >= OP_AND && instr->op <= OP_SHR && !is_read_as_integer(activity->cells, operand) ? VARIED
+                                                                                                     : NOT_VARIED;
 }
 
 static void link_forward(void *activity, const Value *from, const Value *to)
@@ -242,13 +246,16 @@ static void propagate_varied(Activity *activity, const Instr *instr)
           vary(activity, instr->results.items[i], variation);
     }
   } else if (instr->op == OP_LOAD) {
+    const Value *punned = float_punned_by(instr);
     if (can_carry(result_of(instr)) && variation_of(activity, result_of(instr)) != VARIED)
-      vary(activity, result_of(instr), read_memory(activity, instr, 0));
+      vary(activity, result_of(instr),
+           punned && variation_of(activity, punned) ? VARIED : read_memory(activity, instr, 0));
   } else if (instr->op == OP_STORE) {
     write_cells(activity, instr, 0, variation_of(activity, operand_of(instr, 1)));
   } else if (instr->op == OP_COPY && !instr->is_spelled_out) {
     write_cells(activity, instr, 0, read_memory(activity, instr, 1));
-  } else if (!follow_links(activity->program, instr, link_forward, activity) && (instr->op == OP_CALL || instr->op == OP_OPAQUE)) {
+  } else if (!follow_links(activity->program, instr, link_forward, activity) &&
+             (instr->op == OP_CALL || instr->op == OP_OPAQUE)) {
     vary_foreign(activity, instr);
   }
 }
@@ -316,6 +323,12 @@ bool writes_derivative(const Activity *activity, const Instr *write)
   return false;
 }
 
+/* The value of a `no_derivative` function with no result is what it writes. */
+static bool writes_only_constants(const Procedure *procedure)
+{
+  return procedure->first_call && procedure->original->has_no_derivative && !procedure->original->result_types.count;
+}
+
 Activity *find_activity(const Cells *cells)
 {
   const Program *program = cells->points_to->program;
@@ -330,8 +343,9 @@ Activity *find_activity(const Cells *cells)
   do {
     activity->changed = false;
     for_each (procedure, program->procedures)
-      for_each_nested (instr, procedure->copy->body)
-        propagate_varied(activity, instr);
+      if (!writes_only_constants(procedure))
+        for_each_nested (instr, procedure->copy->body)
+          propagate_varied(activity, instr);
   } while (activity->changed);
 
   if (program->has_listed_result && body->last->operands.count)

@@ -17,18 +17,13 @@ bool is_given_varied(const Activity *activity, const Instr *instr)
   return false;
 }
 
-/* Whether the program ends before anything else can use what the instruction leaves. A jump may land in a region. */
+/* Whether the program ends before anything else can use what the instruction leaves. */
 static bool is_last_words(const Program *program, const Instr *instr)
 {
   const Block *block = instr->parent;
   while (block->last->op == OP_YIELD && block->owner->op == OP_IF)
     block = enclosing_block(block);
-  if (block->last->op != OP_UNREACHABLE)
-    return false;
-  for_each (procedure, program->procedures)
-    if (procedure->original->obstacle)
-      return false;
-  return true;
+  return block->last->op == OP_UNREACHABLE && !program->has_landing;
 }
 
 /* The user's own code may use files too. A system library that does is in libc.def. */
@@ -37,7 +32,8 @@ static bool is_fed_by_leak(const Activity *activity, const Instr *instr, bool is
   const KnownFunction *known = known_callee(instr);
   const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
   unsigned now = known && (known->flags & MAPS_FILE) ? NEVER : span_of(activity->program, instr).latest;
-  bool reads_files = known ? known->flags & READS_FILE : is_unknown && instr->op == OP_CALL && !(callee && callee->is_library);
+  bool reads_files =
+      known ? known->flags & READS_FILE : is_unknown && instr->op == OP_CALL && !(callee && callee->is_library);
   return (is_unknown && activity->to_unknown_code.time < now) || (reads_files && activity->to_files.time < now) ||
          (reads_files && activity->to_users_code.time < now);
 }

@@ -59,6 +59,9 @@ static uint64_t significand_bits(const Cells *cells, const Value *value, unsigne
   int64_t number = 0;
   bool is_by_constant = instr->operands.count == 2 && const_get_int(operand_of(instr, 1), &number);
   bool is_shift = (instr->op == OP_SHL || instr->op == OP_SHR) && is_by_constant && number >= 0 && number < 64;
+  if (instr->op >= OP_AND && instr->op <= OP_XOR && !is_by_constant)
+    return significand_bits(cells, operand_of(instr, 0), depth / 2) |
+           significand_bits(cells, operand_of(instr, 1), depth / 2);
   if (instr->op != OP_CONVERT && !is_shift && !(instr->op == OP_AND && is_by_constant))
     return all_bits;
   Type from = operand_of(instr, 0)->type;
@@ -74,6 +77,20 @@ static uint64_t significand_bits(const Cells *cells, const Value *value, unsigne
 bool has_significand_bits(const Cells *cells, const Value *integer)
 {
   return significand_bits(cells, integer, DEEPEST_SEARCH) != 0;
+}
+
+const Value *float_punned_by(const Instr *load)
+{
+  Address address = split_address(operand_of(load, 0));
+  const Instr *store = load->previous;
+  for (unsigned steps = 0; store && !has_property(store, HAS_EFFECT | OWNS_BLOCKS); store = store->previous)
+    if (steps++ == DEEPEST_SEARCH)
+      return NULL;
+  if (!store || store->op != OP_STORE || !is_float(access_type(store)) || !is_integer(access_type(load)))
+    return NULL;
+  Address stored = split_address(operand_of(store, 0));
+  bool is_inside = address.offset >= stored.offset && address.offset < stored.offset + access_size(store);
+  return stored.base == address.base && is_inside ? operand_of(store, 1) : NULL;
 }
 
 /* The whole number that an instruction adds to a float; zero if it does no such thing. */

@@ -110,8 +110,36 @@ static bool is_named(const Value *address)
   return address->symbol != NULL;
 }
 
+/* The pointer that an address indexes. In a pool, each block has its own. */
+static const Value *indexed_pointer(const Value *address)
+{
+  const Value *base = split_address((Value *)address).base;
+  return defined_by(base, OP_OFFSET) ? operand_of(base->definition, 0) : base;
+}
+
+bool is_read_as_integer(const Cells *cells, const Value *integer)
+{
+  while (defined_by(integer, OP_CONVERT))
+    integer = operand_of(integer->definition, 0);
+  const Instr *load = defined_by(integer, OP_LOAD);
+  if (!load || load->access.is_bytes || load->is_phantom)
+    return false;
+  const Value *base = split_address(operand_of(load, 0)).base;
+  for (const Value *pointer = base;; pointer = indexed_pointer(base)) {
+    if (map_get(&cells->float_bases, pointer) || (pointer->pointee && pointer->pointee->holds_float))
+      return contents_by_pointer(operand_of(load, 0), access_size(load)).has_variant;
+    /* The pool itself is the base of every block. */
+    if (pointer != base || indexed_pointer(base) == root_of(base))
+      return true;
+  }
+}
+
 static void describe_access(Cells *cells, const Instr *access)
 {
+  if (is_float(access_type(access))) {
+    map_add(&cells->float_bases, split_address(operand_of(access, 0)).base);
+    map_add(&cells->float_bases, indexed_pointer(operand_of(access, 0)));
+  }
   CellList accessed = cells_at(cells, access, 0);
   for_each (cell, accessed) {
     *(access->op == OP_LOAD ? &cell->is_read : &cell->is_written) = true;
@@ -194,12 +222,34 @@ static void find_neighbours(Arena *arena, CellList cells)
   }
 }
 
+static bool has_float_neighbour(const Cell *cell)
+{
+  for_each (other, cell->neighbours)
+    if (other->type != TY_COUNT && is_float(other->type))
+      return true;
+  return false;
+}
+
+/* What is copied from a variable that holds only integers is an integer too. */
+static void follow_integer_copy(Cells *cells, const Instr *store)
+{
+  const Instr *load = is_integer(access_type(store)) ? defined_by(operand_of(store, 1), OP_LOAD) : NULL;
+  CellList sources = load ? cells_at(cells, load, 0) : (CellList){0}, written = cells_at(cells, store, 0);
+  for_each (source, sources)
+    if (source->holds_integers && !has_float_neighbour(source))
+      for_each (cell, written)
+        cell->holds_integers = true;
+}
+
 Cells *find_cells(const PointsTo *points_to)
 {
   Arena *arena = points_to->program->arena;
   Cells *cells = arena_new(arena, Cells);
-  *cells =
-      (Cells){points_to, {.arena = arena}, {.arena = arena}, arena_array(arena, CellList, points_to->objects.count)};
+  *cells = (Cells){points_to,
+                   {.arena = arena},
+                   {.arena = arena},
+                   {.arena = arena},
+                   arena_array(arena, CellList, points_to->objects.count)};
   for_each (procedure, points_to->program->procedures)
     for_each_nested (instr, procedure->copy->body)
       add_cells_of(cells, instr);
@@ -207,5 +257,9 @@ Cells *find_cells(const PointsTo *points_to)
     exposed_cell(cells, object);
     find_neighbours(arena, cells->by_object[object->id]);
   }
+  for_each (procedure, points_to->program->procedures)
+    for_each_nested (instr, procedure->copy->body)
+      if (instr->op == OP_STORE)
+        follow_integer_copy(cells, instr);
   return cells;
 }

@@ -27,6 +27,7 @@ struct Cell {
 typedef struct Cells {
   const PointsTo *points_to;
   Map by_hash, by_operand;
+  Map float_bases; /* the pointers that floats are addressed from */
   CellList *by_object;
 } Cells;
 
@@ -34,6 +35,9 @@ Cells *find_cells(const PointsTo *points_to);
 
 /* The cells that an access, a call or an opaque statement touches through one operand. */
 CellList cells_at(const Cells *cells, const Instr *instr, unsigned operand);
+
+/* Whether an integer was loaded, with its own type, through a pointer that is never used for floats. */
+bool is_read_as_integer(const Cells *cells, const Value *integer);
 
 /* The cell for all of an object that unknown code can use; null for another. */
 Cell *exposed_cell(const Cells *cells, const Object *object);

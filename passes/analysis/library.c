@@ -33,8 +33,21 @@ static int64_t atomic_size(const char *name)
   return strncmp(name, "__atomic_", 9) == 0 || strncmp(name, "__sync_", 7) == 0 ? strtol(suffix + 1, NULL, 10) : 0;
 }
 
-static const KnownFunction *look_up(const char *name)
+/* Its attributes say that its result is a new block, and of what size. */
+static const KnownFunction *describe_allocator(const Function *function)
 {
+  Arena *arena = &function->module->arena;
+  char *letters = arena_array(arena, char, function->parameter_types.count + 1);
+  for (unsigned i = 0; i < function->parameter_types.count; i++)
+    letters[i] = i < 8 && (function->size_factors >> i & 1) ? 'n' : '-';
+  KnownFunction *known = arena_new(arena, KnownFunction);
+  *known = (KnownFunction){function->symbol->name, letters, ALLOCATES | MAY_NOT_RETURN | SYNCHRONIZES};
+  return known;
+}
+
+static const KnownFunction *look_up(const Function *function)
+{
+  const char *name = function->is_library || !function->symbol->origin ? function->symbol->name : "";
   static const KnownFunction atomic_read = {"atomic", "r-", IS_ATOMIC | SYNCHRONIZES};
   static const KnownFunction atomic_write = {"atomic", "w", IS_ATOMIC | SYNCHRONIZES};
   if (atomic_size(name))
@@ -42,7 +55,10 @@ static const KnownFunction *look_up(const char *name)
   for (const KnownFunction *known = known_functions; known < known_functions + countof(known_functions); known++)
     if (strcmp(known->name, name) == 0)
       return known;
-  return &not_known;
+  bool takes_pointer = false;
+  for_each (type, function->parameter_types)
+    takes_pointer |= type == TY_PTR;
+  return function->size_factors && !takes_pointer && !function->is_variadic ? describe_allocator(function) : &not_known;
 }
 
 static const Shape *declared_pointee(const Value *pointer)
@@ -61,9 +77,9 @@ static bool is_on_number(const Instr *atomic, int64_t size)
 static const KnownFunction *library_callee(const Instr *call)
 {
   Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
-  if (!callee || callee->can_lift || (callee->symbol->origin && !callee->is_library))
+  if (!callee || callee->can_lift)
     return NULL;
-  const KnownFunction *known = callee->known = callee->known ? callee->known : look_up(callee->symbol->name);
+  const KnownFunction *known = callee->known = callee->known ? callee->known : look_up(callee);
   if (known->flags & IS_ATOMIC)
     return is_on_number(call, atomic_size(callee->symbol->name)) ? known : NULL;
   return known != &not_known && has_expected_types(known, call) ? known : NULL;

@@ -386,6 +386,7 @@ static PointsTo *solve(Program *program, bool trusts_callees)
   points_to->trusts_callees = trusts_callees;
   points_to->unknown = new_object(points_to, OBJECT_UNKNOWN, NULL, NULL);
   expose(points_to, points_to->unknown, true);
+  points_to->has_open_switch = has_open_switch(program);
   const Block *body = primal_of(program)->body;
   for_each (value, body->parameters)
     if (value->type == TY_PTR) {

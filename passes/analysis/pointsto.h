@@ -36,8 +36,8 @@ struct Object {
   ObjectKind kind;
   unsigned id;
   unsigned last_seen_at; /* its place in the set last searched: only a hint */
-  const char *name;   /* the variable or parameter that it is, or is reached from; may be null */
-  const Shape *shape; /* as declared, or null */
+  const char *name;      /* the variable or parameter that it is, or is reached from; may be null */
+  const Shape *shape;    /* as declared, or null */
   const Instr *made_by;
   Symbol *symbol;
   Object *parent; /* what pointed to it on entry */
@@ -47,6 +47,7 @@ struct Object {
   bool is_improbable;            /* unlisted memory behind a static pointer that is seen to lead to variables */
   bool is_readable, is_writable; /* by unknown code */
   bool is_trusted;               /* unknown code could write it but hardly would, which is checked at run time */
+  bool has_writable_parts;       /* unknown code may write what it points to, since `const` is shallow */
   bool is_written;               /* by the program */
   bool is_published;             /* its address is stored in memory that we do not own */
   bool is_output;                /* ours, but the caller gets it through a listed parameter or the result */
@@ -60,8 +61,9 @@ typedef struct PointsTo {
   bool changed;
   bool has_callbacks;      /* the program hands out a function's address, or calls through one */
   bool may_be_called_back; /* by unknown code that the program calls */
+  bool has_open_switch;    /* to a context that the program did not make */
   bool may_be_named;       /* that code is no system library, and so may know the unit's public names */
-  bool trusts_callees; /* see find_callees */
+  bool trusts_callees;     /* see find_callees */
 } PointsTo;
 
 PointsTo *find_points_to(Program *program);

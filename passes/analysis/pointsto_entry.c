@@ -42,6 +42,21 @@ static Object *child_of(PointsTo *points_to, Object *parent, const Shape *shape)
   return child;
 }
 
+/* Whether a pointer that is set elsewhere may be to a variable that matters. Any other counts as the caller's memory.
+   Pointers to floats are cast freely, but a pointer to a pointer is taken at its word. */
+static bool may_lead_to(const Shape *pointee, const Shape *variable)
+{
+  while (variable && variable->kind == SHAPE_ARRAY)
+    variable = variable->element;
+  if (!variable || !pointee || pointee->size == 1 || variable->size == 1)
+    return true;
+  if (!variable->may_reach_float)
+    return pointee->holds_float;
+  return pointee->kind == SHAPE_SCALAR && pointee->scalar == TY_PTR && variable->kind == SHAPE_SCALAR
+             ? pointee == variable
+             : pointee->may_reach_float;
+}
+
 /* Shadows of statics start as zero, so what a static points to on entry comes with no shadow. */
 static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
                                  const Instr *reader)
@@ -51,10 +66,12 @@ static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Ob
     if (places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
       add_target(points_to, list,
                  (Target){static_object(points_to, pointer.target), {.run.offset = pointer.addend}, reader});
+  const Shape *pointee = reader->op == OP_LOAD ? result_of(reader)->pointee : NULL;
   for_each (user, symbol->users)
     if (!map_get(points_to->program->reached, user))
       for_each (other, points_to->objects)
-        if (other->symbol && other != object && is_one_of(other->symbol->address_takers, user))
+        if (other->symbol && other != object && may_lead_to(pointee, other->shape) &&
+            is_one_of(other->symbol->address_takers, user))
           add_target(points_to, list, (Target){other, anywhere, reader});
 }
 

@@ -31,7 +31,8 @@ bool is_unknown_code(const Program *program, const Instr *instr)
   const KnownFunction *known = known_callee(instr);
   if (known)
     return (known->flags & (SWITCHES_CONTEXT | KEEPS_POINTERS)) != 0;
-  return !called_procedure(program, instr) && !(callee && (callee->is_const || callee->never_returns));
+  bool ends_all = callee && callee->never_returns && (callee->is_library || !program->has_landing);
+  return !called_procedure(program, instr) && !ends_all && !(callee && callee->is_const);
 }
 
 char operand_use(const Instr *instr, unsigned operand)
@@ -82,14 +83,35 @@ static void give_to_unknown_code(PointsTo *points_to, const Instr *instr, unsign
                    unknown);
     } else if (operand || instr->op != OP_CALL) {
       expose(points_to, target.object, operand_use(instr, operand) == 'w');
+      bool is_shallow =
+          passing == PASS_CONST_POINTER && instr->op == OP_CALL && instr->origin &&
+          !(direct_callee(instr) && (direct_callee(instr)->is_pure || direct_callee(instr)->has_no_derivative));
+      points_to->changed |= is_shallow && !target.object->has_writable_parts;
+      target.object->has_writable_parts |= is_shallow;
     }
   }
+}
+
+/* A function of the unit that is called in a way that cannot be followed still names its own statics. */
+static void expose_named(PointsTo *points_to, const Function *function)
+{
+  if (!function || !function->body || !map_add(&points_to->objects_by_source, function))
+    return;
+  InstrList instrs = all_instrs(points_to->program->arena, function);
+  for_each (instr, instrs)
+    for_each (operand, instr->operands)
+      if (operand->symbol && operand->symbol->function)
+        expose_named(points_to, operand->symbol->function);
+      else if (operand->symbol)
+        expose(points_to, static_object(points_to, operand->symbol), instr->op != OP_LOAD);
 }
 
 static void note_reach(PointsTo *points_to, const Instr *unknown_code)
 {
   const Function *callee = unknown_code->op == OP_CALL ? direct_callee(unknown_code) : NULL;
   const KnownFunction *known = known_callee(unknown_code);
+  if (unknown_code->operands.count && operand_of(unknown_code, 0)->symbol)
+    expose_named(points_to, operand_of(unknown_code, 0)->symbol->function);
   bool is_library = known ? !(known->flags & SWITCHES_CONTEXT) : callee && callee->is_library;
   points_to->may_be_named |= !is_library;
   points_to->may_be_called_back |= !is_library || !(known || callee->is_leaf);
@@ -148,18 +170,41 @@ static void expose_static(PointsTo *points_to, Object *object)
     object->is_trusted = is_setting(points_to, object);
     expose(points_to, object, !object->is_trusted);
   }
+  if (object->symbol->is_handed_out && !object->symbol->function)
+    expose(points_to, object, true);
   /* A callback that only reads a variable may still write what that points to. */
   bool has_pointer = !object->shape || object->shape->holds_pointer || object->symbol->is_in_initializer;
   for_each (user, object->symbol->users) {
     bool is_elsewhere = !map_get(reached, user), writes = is_one_of(object->symbol->writers, user);
     if (user->is_callback && (is_elsewhere || points_to->has_callbacks)) {
       expose(points_to, object, writes || has_pointer);
-    } else if (points_to->may_be_named && is_elsewhere && strcmp(user->symbol->name, "main") != 0) {
+    } else if (points_to->may_be_named && is_elsewhere && !user->is_primal && strcmp(user->symbol->name, "main") != 0) {
       object->is_trusted |= writes;
       if (user->symbol->is_public)
         expose(points_to, object, false);
     }
   }
+}
+
+bool has_open_switch(const Program *program)
+{
+  unsigned flags = 0;
+  for_each (procedure, program->procedures)
+    if (procedure->original->has_region || procedure->original->obstacle)
+      for_each_nested (instr, procedure->copy->body)
+        flags |= known_callee(instr) ? known_callee(instr)->flags : 0;
+  return (flags & SWITCHES_CONTEXT) && !(flags & MAKES_CONTEXT);
+}
+
+/* A context that was made elsewhere runs the caller's own code, which may use anything that the caller can. */
+static void expose_to_other_context(PointsTo *points_to, Object *object)
+{
+  if (!is_ours(object) && !object->is_private)
+    expose(points_to, object, true);
+  if (object->symbol && !object->symbol->function)
+    for_each (user, object->symbol->users)
+      if (!map_get(points_to->program->reached, user))
+        expose(points_to, object, is_one_of(object->symbol->writers, user));
 }
 
 void mark_output(PointsTo *points_to, Object *object)
@@ -173,13 +218,15 @@ void spread_marks(PointsTo *points_to, Object *object)
 {
   if (object->symbol && points_to->may_be_called_back)
     expose_static(points_to, object);
+  if (points_to->has_open_switch)
+    expose_to_other_context(points_to, object);
   if (object->parent && object->kind == OBJECT_LISTED && object->parent->is_readable)
-    expose(points_to, object, object->parent->is_writable);
+    expose(points_to, object, object->parent->is_writable || object->parent->has_writable_parts);
   for_each (cell, object->pointers)
     for_each (target, cell->targets) {
       bool is_entry_value = target.object->parent == object;
       if (object->is_readable && !(is_entry_value && object->symbol))
-        expose(points_to, target.object, object->is_writable);
+        expose(points_to, target.object, object->is_writable || object->has_writable_parts);
       if (object->kind == OBJECT_LISTED || (object->is_output && !object->symbol))
         mark_output(points_to, target.object);
       if ((!is_ours(object) || object->is_published || object->symbol) && !target.object->is_published)

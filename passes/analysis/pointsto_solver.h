@@ -24,6 +24,7 @@ void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Plac
 void expose(PointsTo *points_to, Object *object, bool is_writable);
 void mark_written(PointsTo *points_to, const Value *pointer);
 void visit_foreign(PointsTo *points_to, const Instr *instr);
+bool has_open_switch(const Program *program);
 void mark_output(PointsTo *points_to, Object *object);
 void spread_marks(PointsTo *points_to, Object *object);
 

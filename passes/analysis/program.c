@@ -16,6 +16,7 @@ static void add_procedure(Program *program, Procedure fields)
   *procedure = fields;
   procedure->copy = fields.copy ? fields.copy : clone_function(fields.original, "copy");
   list_push(program->arena, program->procedures, procedure);
+  program->has_landing |= fields.original->obstacle != NULL;
   if (fields.first_call)
     map_put(&program->by_function, fields.original, procedure);
 }
@@ -110,7 +111,8 @@ bool follow_links(const Program *program, const Instr *instr, Link *link, void *
   if (callee) {
     const Block *body = callee->copy->body;
     for_each (parameter, body->parameters)
-      link(context, operand_of(instr, 1 + parameter_at), parameter);
+      if (!callee->original->has_no_derivative || instr->results.count)
+        link(context, operand_of(instr, 1 + parameter_at), parameter);
     if (body->last->op == OP_RETURN && !callee->original->has_no_derivative)
       for_each (result, instr->results)
         link(context, operand_of(body->last, result_at), result);

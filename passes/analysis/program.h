@@ -30,6 +30,7 @@ typedef struct Program {
   LIST_OF(Procedure *) procedures; /* the primal first */
   const Parameter *parameters;     /* the primal's */
   bool has_listed_result;
+  bool has_landing;   /* a jump may land in it, so a call that never returns need not be the end */
   const Map *reached; /* the user's functions whose code is here, inlined or not */
   Map by_function, spans;
 } Program;

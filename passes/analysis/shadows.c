@@ -208,6 +208,28 @@ static void mark_objects(Shadows *shadows)
   }
 }
 
+typedef struct FloatPointers {
+  Map *set;
+  bool changed;
+} FloatPointers;
+
+static void link_float_pointer(void *context, const Value *from, const Value *to)
+{
+  FloatPointers *pointers = context;
+  pointers->changed |= from->type == TY_PTR && map_get(pointers->set, to) && map_add(pointers->set, root_of(from));
+}
+
+static void spread_float_pointers(Shadows *shadows)
+{
+  const Program *program = shadows->activity->program;
+  for (FloatPointers pointers = {&shadows->float_pointers, true}; pointers.changed;) {
+    pointers.changed = false;
+    for_each (procedure, program->procedures)
+      for_each_nested (instr, procedure->copy->body)
+        follow_links(program, instr, link_float_pointer, &pointers);
+  }
+}
+
 static void mark_procedures(Shadows *shadows)
 {
   const Program *program = shadows->activity->program;
@@ -258,6 +280,7 @@ Shadows *find_shadows(const Activity *activity)
   shadows->is_shadowed = arena_array(arena, bool, activity->points_to->objects.count);
   shadows->differentiated.arena = shadows->float_pointers.arena = arena;
   mark_objects(shadows);
+  spread_float_pointers(shadows);
   find_read_back(shadows);
   mark_procedures(shadows);
   return shadows;

@@ -28,6 +28,7 @@ bool refuse_region(Checker *checker, const Procedure *procedure, const Obstacle 
 
 /* refuse_foreign.c */
 bool check_foreign(Checker *checker, const Instr *instr);
+bool check_pointer_output(Checker *checker, const Instr *instr);
 bool check_reallocation(Checker *checker, const Instr *call);
 bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, const char *cure);
 const char *foreign_cure(const Instr *instr);

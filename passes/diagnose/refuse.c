@@ -10,6 +10,8 @@ static bool check_instr(Checker *checker, const Instr *instr)
 {
   if (has_property(instr, IS_PURE))
     return check_arithmetic(checker, instr);
+  if ((instr->op == OP_STORE || instr->op == OP_RETURN) && check_pointer_output(checker, instr))
+    return true;
   if (has_property(instr, IS_ACCESS))
     return check_access(checker, instr);
   return (instr->op == OP_CALL || instr->op == OP_OPAQUE) &&

@@ -1,4 +1,5 @@
 /* Refuse code with no body here, where a derivative would have to pass through it. */
+#include "analysis/address.h"
 #include "analysis/library.h"
 #include "diagnose/refusal.h"
 
@@ -58,30 +59,95 @@ bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, c
   return true;
 }
 
-static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed)
-{
-  const Obstacle *region =
-      instr->obstacle ? instr->obstacle : procedure_of(checker->program, instr)->original->obstacle;
-  if (region && region->kind == OBSTACLE_REGION)
-    return refuse_region(checker, procedure_of(checker->program, instr), region, object->name);
-  const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
-                                     quoted(checker, object->name, "memory"));
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-  if (!callee || callee->is_library || callee->can_lift)
-    return refuse_foreign(checker, instr, problem, foreign_cure(instr));
-  return refuse_foreign(checker, instr, problem,
-                        is_passed ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
-                                  : "define it in this file, or mark it 'no_derivative' if it writes no such value");
-}
-
 static bool refuse_result(Checker *checker, const Instr *instr)
 {
   return refuse_foreign(checker, instr, "its result may depend on a listed parameter, and its derivative is unknown",
                         foreign_cure(instr));
 }
 
+static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed)
+{
+  const Obstacle *region =
+      instr->obstacle ? instr->obstacle : procedure_of(checker->program, instr)->original->obstacle;
+  if (region && region->kind == OBSTACLE_REGION)
+    return refuse_region(checker, procedure_of(checker->program, instr), region, object->name);
+  if (object->kind == OBJECT_UNKNOWN && instr->results.count && result_of(instr)->type == TY_PTR)
+    return refuse_result(checker, instr);
+  const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
+                                     quoted(checker, object->name, "memory"));
+  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  if (!callee || callee->is_library || callee->can_lift)
+    return refuse_foreign(checker, instr, problem, foreign_cure(instr));
+  return refuse_foreign(checker, instr, problem,
+                        is_passed
+                            ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
+                            : "define it in this file, or mark it 'no_derivative' if it writes no such value");
+}
+
+static bool is_read_as_float(const Activity *activity, const Object *object)
+{
+  for_each (cell, activity->cells->by_object[object->id])
+    if (cell->is_read && is_float(cell->type))
+      return true;
+  return false;
+}
+
+/* What the program only reads, after it has filled what it only writes; both hang from `parent`, or from statics. */
+static const Object *engine_output(const Checker *checker, const Instr *call, const Object *parent)
+{
+  const Activity *activity = checker->activity;
+  const Object *output = NULL;
+  bool has_input = false;
+  for_each (object, activity->points_to->objects) {
+    bool is_sibling = object->parent && (parent->symbol ? object->parent->symbol != NULL : object->parent == parent);
+    if (is_sibling)
+      for_each (cell, activity->cells->by_object[object->id]) {
+        has_input |= cell->varied_from < span_of(checker->program, call).latest && !is_read_as_float(activity, object);
+        if (!object->is_written && cell->useful_until > span_of(checker->program, call).earliest)
+          output = object;
+      }
+  }
+  return has_input ? output : NULL;
+}
+
+/* A library may have been given buffers beforehand, with a handle to run them by, as a plan for an FFT is. The sign is
+   a call with no result, between filling an array beside the handle and reading another. */
+static bool check_engine(Checker *checker, const Instr *call)
+{
+  if (call->op != OP_CALL || !is_unknown_code(checker->program, call) || call->operands.count != 2 ||
+      (call->results.count && is_float(result_of(call)->type)) ||
+      (direct_callee(call) && direct_callee(call)->has_no_derivative))
+    return false;
+  TargetList handles = targets_of(checker->activity->points_to, operand_of(call, 1));
+  for_each (handle, handles) {
+    const Object *output = handle.object->parent ? engine_output(checker, call, handle.object->parent) : NULL;
+    if (output)
+      return refuse_overwrite(checker, call, output, false);
+  }
+  return false;
+}
+
+/* The caller would get a null shadow, which means a constant. */
+bool check_pointer_output(Checker *checker, const Instr *instr)
+{
+  const Activity *activity = checker->activity;
+  bool is_output = instr->op == OP_STORE ? may_point_to(activity->points_to, operand_of(instr, 0), OBJECT_LISTED)
+                                         : instr == primal_of(checker->program)->body->last &&
+                                               checker->program->has_listed_result && instr->operands.count;
+  const Value *pointer = is_output ? operand_of(instr, instr->op == OP_STORE) : NULL;
+  const Instr *source = pointer ? root_of(pointer)->definition : NULL;
+  if (!pointer || !may_point_to(activity->points_to, pointer, OBJECT_UNKNOWN) || !pointer->pointee ||
+      !pointer->pointee->holds_float)
+    return false;
+  source = source && map_get(&activity->fed, source) ? source : activity->to_unknown_code.through;
+  return source && source->op == OP_CALL && !(direct_callee(source) && direct_callee(source)->has_no_derivative) &&
+         refuse_result(checker, source);
+}
+
 bool check_foreign(Checker *checker, const Instr *instr)
 {
+  if (check_engine(checker, instr))
+    return true;
   const Activity *activity = checker->activity;
   const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
   bool is_detached = callee && callee->has_no_derivative;
@@ -94,8 +160,9 @@ bool check_foreign(Checker *checker, const Instr *instr)
     CellList written = operand_use(instr, i) == 'w' ? cells_at(activity->cells, instr, i) : (CellList){0};
     for_each (cell, written)
       if (is_useful_after(activity, cell, instr) && (!is_detached || is_varied_before(activity, cell, instr)))
-        return instr->passing && instr->passing[i].kind == PASS_RESULT ? refuse_result(checker, instr)
-                                                                       : refuse_overwrite(checker, instr, cell->object, true);
+        return instr->passing && instr->passing[i].kind == PASS_RESULT
+                   ? refuse_result(checker, instr)
+                   : refuse_overwrite(checker, instr, cell->object, true);
   }
   if (is_unknown_code(checker->program, instr) && !is_detached && !(callee && callee->is_pure))
     for_each (object, activity->points_to->objects)
