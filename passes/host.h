@@ -6,7 +6,15 @@
 
 #include <stdio.h>
 
-typedef enum Warning { WARN_DERIVATIVE_ZERO, WARN_DERIVATIVE_STALE, WARN_COUNT } Warning;
+typedef enum Warning {
+  WARN_DERIVATIVE_ZERO,
+  WARN_DERIVATIVE_STALE,
+  WARN_OWNERSHIP_LEAK,
+  WARN_OWNERSHIP_OVER_RELEASE,
+  WARN_OWNERSHIP_USE_AFTER_RELEASE,
+  WARN_OWNERSHIP_CONTRACT,
+  WARN_COUNT
+} Warning;
 
 typedef struct Remark {
   Location location;
@@ -34,6 +42,7 @@ struct Host {
   FILE *activity_dump, *tape_dump; /* for the user, or null */
   FILE *ir_dump;                   /* the IR after each stage, or null */
   bool verify;                     /* after each stage */
+  bool keeps_statements;           /* lifting gives each instruction an origin, and leaves variadic calls alone */
   int64_t tape_cache_bytes;        /* how much released tape is kept for later calls */
 };
 

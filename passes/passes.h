@@ -12,7 +12,7 @@ extern "C" {
 #include "ir/mathlib.h"
 #include "ir/text.h"
 #include "ir/verify.h"
-#include "ownership/contract.h"
+#include "ownership/ownership.h"
 
 /* How a parameter of the primal, as the IR has it, takes part. */
 typedef enum ParameterRole {

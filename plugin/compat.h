@@ -8,4 +8,27 @@
 #error "libautodiff needs GCC 11 or later"
 #endif
 
+#if BUILDING_GCC_MAJOR >= 15
+#include "simple-diagnostic-path.h"
+#else
+#include "diagnostic-path.h"
+#endif
+#if BUILDING_GCC_MAJOR >= 16
+#include "tree-logical-location.h"
+#endif
+
+/* The events that a diagnostic walks through. */
+struct EventPath {
+#if BUILDING_GCC_MAJOR >= 16
+  tree_logical_location_manager locations;
+  simple_diagnostic_path events{locations, global_dc->get_reference_printer()};
+#elif BUILDING_GCC_MAJOR == 15
+  simple_diagnostic_path events{global_dc->get_reference_printer()};
+#else
+  /* The printer itself keeps the prefix of the last diagnostic. */
+  std::unique_ptr<pretty_printer> printer{global_dc->printer->clone()};
+  simple_diagnostic_path events{printer.get()};
+#endif
+};
+
 #endif

@@ -1,10 +1,14 @@
-/* Checks the ownership attributes where they are written, and reads them back as contracts. */
+/* Checks the ownership attributes where they are written, reads them back as contracts, and finds declarations
+   in the models. */
 #include "contracts.h"
 
 namespace {
 
 /* Identifiers are saved in a precompiled header, where no handler runs, and no source can spell this one. */
 const char refcounted_marker[] = "autodiff.refcounted";
+
+Arena model_arena;
+Models *models;
 
 enum Role { ROLE_COUNTS, ROLE_STORES, ROLE_OWNED, ROLE_BORROWED, ROLE_UNCHECKED };
 
@@ -146,6 +150,34 @@ void add_meaning(Arena *arena, Contract *contract, tree function, const Meaning 
     set_result(contract, RESULT_ARGUMENT, position);
 }
 
+bool has_attribute(tree type)
+{
+  return lookup_attribute("refcounted", TYPE_ATTRIBUTES(TYPE_MAIN_VARIANT(type)));
+}
+
+const Contract *modelled_contract(tree function)
+{
+  return models && DECL_NAME(function) ? model_function(models, IDENTIFIER_POINTER(DECL_NAME(function))) : nullptr;
+}
+
+void add_facts(TypeFacts *facts, tree type, bool may_float)
+{
+  tree name = TYPE_IDENTIFIER(type);
+  if (const TypeFacts *known = name ? model_type(models, IDENTIFIER_POINTER(name)) : nullptr) {
+    facts->is_refcounted |= known->is_refcounted;
+    facts->is_base |= known->is_base;
+    facts->is_floating |= known->is_floating && may_float;
+    facts->has_methods |= known->has_methods;
+  }
+}
+
+/* Null unless it is a struct that starts with another. */
+tree first_member(tree type)
+{
+  tree field = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+  return field && RECORD_OR_UNION_TYPE_P(TREE_TYPE(field)) ? TREE_TYPE(field) : NULL_TREE;
+}
+
 } // namespace
 
 tree handle_refcounted(tree *node, tree name, tree, int, bool *is_dropped)
@@ -161,7 +193,7 @@ tree handle_refcounted(tree *node, tree name, tree, int, bool *is_dropped)
     return NULL_TREE;
   }
   /* GIMPLE does not keep typedefs apart, so the struct is refcounted under all of its names. */
-  if (!is_refcounted(type))
+  if (!has_attribute(type))
     for (tree variant = TYPE_MAIN_VARIANT(type); variant; variant = TYPE_NEXT_VARIANT(variant))
       TYPE_ATTRIBUTES(variant) = tree_cons(get_identifier("refcounted"), NULL_TREE, TYPE_ATTRIBUTES(variant));
   get_identifier(refcounted_marker);
@@ -184,9 +216,24 @@ tree handle_contract(tree *node, tree name, tree arguments, int, bool *is_droppe
   return NULL_TREE;
 }
 
+void add_model(const char *name)
+{
+  models = models ? models : new_models(&model_arena);
+  const ModelError *failure = load_model(models, name);
+  if (failure && failure->file)
+    error("%s:%u: %s", failure->file, failure->line, failure->message);
+  else if (failure)
+    error("%s", failure->message);
+}
+
+bool has_models()
+{
+  return models;
+}
+
 bool has_refcounted_types()
 {
-  return maybe_get_identifier(refcounted_marker);
+  return models || maybe_get_identifier(refcounted_marker);
 }
 
 const Contract *contract_of(Arena *arena, tree function)
@@ -199,10 +246,40 @@ const Contract *contract_of(Arena *arena, tree function)
       contract = contract ? contract : arena_new(arena, Contract);
       add_meaning(arena, contract, function, meaning, position_in(TREE_VALUE(list)));
     }
-  return contract;
+  return contract ? contract : modelled_contract(function);
 }
 
 bool is_refcounted(tree type)
 {
-  return lookup_attribute("refcounted", TYPE_ATTRIBUTES(TYPE_MAIN_VARIANT(type)));
+  for (tree part = type; part; part = first_member(part))
+    if (has_attribute(part))
+      return true;
+  return modelled_facts(type).is_refcounted;
+}
+
+bool is_modelled_function(tree function)
+{
+  return modelled_contract(function);
+}
+
+TypeFacts modelled_facts(tree type)
+{
+  TypeFacts facts = {};
+  if (!models || !RECORD_OR_UNION_TYPE_P(type))
+    return facts;
+  if (tree member = first_member(type)) {
+    TypeFacts inherited = modelled_facts(member);
+    facts = inherited.is_base ? inherited : facts;
+  }
+  /* GInitiallyUnowned is another name for GObject, and only what is declared with it floats. */
+  for (tree variant = TYPE_MAIN_VARIANT(type); variant; variant = TYPE_NEXT_VARIANT(variant))
+    add_facts(&facts, variant, TYPE_NAME(variant) == TYPE_NAME(type) || variant == TYPE_MAIN_VARIANT(type));
+  return facts;
+}
+
+bool is_immortal(tree variable)
+{
+  bool has_name = models && VAR_P(variable) && DECL_NAME(variable);
+  const VariableFacts *facts = has_name ? model_variable(models, IDENTIFIER_POINTER(DECL_NAME(variable))) : nullptr;
+  return facts && facts->is_immortal && (!facts->if_declared || maybe_get_identifier(facts->if_declared));
 }

@@ -8,13 +8,22 @@
 tree handle_refcounted(tree *node, tree name, tree arguments, int flags, bool *is_dropped);
 tree handle_contract(tree *node, tree name, tree arguments, int flags, bool *is_dropped);
 
+/* Loads a built-in model or a file, or reports why not. */
+void add_model(const char *name);
+bool has_models();
+
 /* Whether any type can be refcounted. */
 bool has_refcounted_types();
 
-/* From the function's attributes; null if it has none. */
+/* From the function's attributes, or else from a model; null if it has neither. */
 const Contract *contract_of(Arena *arena, tree function);
 
 /* Of a struct. */
 bool is_refcounted(tree type);
+
+/* What the models alone say. */
+bool is_modelled_function(tree function);
+TypeFacts modelled_facts(tree type);
+bool is_immortal(tree variable);
 
 #endif

@@ -352,6 +352,13 @@ static void lift_statement(Lifter &lifter, gimple *statement)
   }
 }
 
+static void note_origin(Lifter &lifter, const Instr *earlier, gimple *statement)
+{
+  for (Instr *instr = lifter.builder.block->last; instr && instr != earlier; instr = instr->previous)
+    if (lifter.module->host->keeps_statements && !instr->origin)
+      instr->origin = statement;
+}
+
 static void lift_block(Lifter &lifter, basic_block source)
 {
   gimple *last = nullptr;
@@ -361,9 +368,13 @@ static void lift_block(Lifter &lifter, basic_block source)
     last = gsi_stmt(at);
     if (LOCATION_LOCUS(gimple_location(last)) > BUILTINS_LOCATION)
       lifter.builder.location = LOCATION_LOCUS(gimple_location(last));
+    const Instr *earlier = lifter.builder.block->last;
     lift_statement(lifter, last);
+    note_origin(lifter, earlier, last);
   }
+  const Instr *earlier = lifter.builder.block->last;
   lift_exit(lifter, source, last);
+  note_origin(lifter, earlier, last);
 }
 
 static void lift_parameter(Lifter &lifter, tree parameter)

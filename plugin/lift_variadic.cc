@@ -227,7 +227,7 @@ Function *find_packed_form(const Function *original)
 
 Function *Lifter::packed_form_of(const Function *callee)
 {
-  if (is_trial || !callee->is_variadic)
+  if (is_trial || module->host->keeps_statements || !callee->is_variadic)
     return nullptr;
   PackedForm *form = packed_form_entry(callee);
   if (!form->is_decided)

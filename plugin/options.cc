@@ -1,6 +1,8 @@
 /* Reads -fplugin-arg-libautodiff-NAME[=VALUE]. One table drives parsing, suggestions and `help`. */
 #include "options.h"
 
+#include "contracts.h"
+
 #include "spellcheck.h"
 
 Options options;
@@ -17,8 +19,11 @@ struct Option {
   const char *description;
 };
 
-const Words warning_tags = {"derivative-zero", "derivative-stale"};
-static_assert(WARN_DERIVATIVE_ZERO == 0 && WARN_DERIVATIVE_STALE == 1 && WARN_COUNT == 2, "a warning has no tag");
+const Words warning_tags = {
+    "derivative-zero",   "derivative-stale", "ownership-leak", "ownership-over-release", "ownership-use-after-release",
+    "ownership-contract"};
+static_assert(WARN_DERIVATIVE_ZERO == 0 && WARN_OWNERSHIP_LEAK == 2 && WARN_COUNT == 6, "a warning has no tag");
+const Words ownership_levels = {"warn", "error", "off"};
 
 /* GCC names the options after the plugin's file. */
 const char *plugin_name;
@@ -62,6 +67,11 @@ void set_no_warn(const char *value)
   options.is_silenced[index_of(warning_tags, value)] = true;
 }
 
+void set_ownership(const char *value)
+{
+  options.ownership = Ownership(index_of(ownership_levels, value));
+}
+
 void set_tape_cache(const char *value)
 {
   const long long limit = INT64_MAX >> 20;
@@ -83,7 +93,9 @@ const Option option_table[] = {
      "print what is differentiated, what adjoints store, or the IR"},
     {"header", "FILE", {}, set_header, "write the prototypes of the public derivatives to FILE"},
     {"help", nullptr, {}, print_help, "print this list"},
+    {"model", "cpython|glib|jansson|json-c|PATH", {}, add_model, "load the ownership contracts of a library"},
     {"no-warn", "TAG", warning_tags, set_no_warn, "silence the warnings that end in this tag"},
+    {"ownership", "LEVEL", ownership_levels, set_ownership, "how to report faults in reference counts (default warn)"},
     {"tape-cache", "MEGABYTES", {}, set_tape_cache, "keep this much released tape for later calls (default 512)"},
 };
 

@@ -4,7 +4,10 @@
 
 #include "gcc.h"
 
+enum class Ownership { warn, error, off };
+
 struct Options {
+  Ownership ownership = Ownership::warn;
   bool dump_activity = false, dump_tape = false, dump_ir = false, dump_lifted = false;
   bool is_silenced[WARN_COUNT] = {};
   const char *header_path = nullptr;

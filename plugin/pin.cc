@@ -1,17 +1,15 @@
 /* GCC drops a static function that nothing calls before any IPA pass runs, and at -O0 every inline definition too.
-   A primal is often called only through its derivatives, which do not exist yet. */
+   A primal is often called only through its derivatives, which do not exist yet, and unused code is checked too. */
 #include "pin.h"
 
 #include "declare.h"
 
 namespace {
 
-std::vector<tree> forced;                     /* functions that we made GCC output */
-std::vector<tree> anchors;                    /* variables that hold the address of an inline definition */
-std::vector<std::pair<tree, tree>> optimized; /* inline definitions, and the options that they had */
+Pins primals;
 
 /* An inline definition is never output, so only a reference can keep it. */
-void anchor(tree function)
+tree anchor(tree function)
 {
   tree address = build_fold_addr_expr(function);
   tree variable = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name("anchor"), TREE_TYPE(address));
@@ -19,7 +17,7 @@ void anchor(tree function)
   DECL_INITIAL(variable) = address;
   varpool_node::finalize_decl(variable);
   varpool_node::get(variable)->force_output = 1;
-  anchors.push_back(keep_tree(variable));
+  return keep_tree(variable);
 }
 
 void remove_anchor(tree variable)
@@ -32,12 +30,13 @@ void remove_anchor(tree variable)
     node->address_taken |= reference->use == IPA_REF_ADDR;
 }
 
-void pin_primal(tree function)
+} // namespace
+
+void Pins::keep(tree function)
 {
   cgraph_node *node = cgraph_node::get(function);
-  TREE_USED(function) = 1;
   if (DECL_EXTERNAL(function)) {
-    anchor(function);
+    anchors.push_back(anchor(function));
   } else if (!node->force_output) {
     node->force_output = 1;
     forced.push_back(function);
@@ -45,31 +44,20 @@ void pin_primal(tree function)
 }
 
 /* GCC keeps a reachable inline definition if it is to be optimized. */
-void mark_as_optimized(tree function)
+void Pins::keep_inline_definitions()
 {
-  tree original = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function);
-  tree copy = copy_node(original ? original : optimization_default_node);
-  TREE_OPTIMIZATION(copy)->x_optimize = 1;
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = copy;
-  optimized.emplace_back(keep_tree(function), keep_tree(original));
+  for (cgraph_node *node = symtab->first_defined_function(); node; node = symtab->next_defined_function(node)) {
+    if (!DECL_EXTERNAL(node->decl) || node->alias || opt_for_fn(node->decl, optimize))
+      continue;
+    tree original = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl);
+    tree copy = copy_node(original ? original : optimization_default_node);
+    TREE_OPTIMIZATION(copy)->x_optimize = 1;
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(node->decl) = copy;
+    optimized.emplace_back(keep_tree(node->decl), keep_tree(original));
+  }
 }
 
-} // namespace
-
-void pin_bodies()
-{
-  bool has_primal = false;
-  for (const Differentiable &function : differentiables)
-    if (has_definition(function.primal)) {
-      pin_primal(function.primal);
-      has_primal = true;
-    }
-  for (cgraph_node *node = symtab->first_defined_function(); node; node = symtab->next_defined_function(node))
-    if (has_primal && DECL_EXTERNAL(node->decl) && !node->alias && !opt_for_fn(node->decl, optimize))
-      mark_as_optimized(node->decl);
-}
-
-void unpin_bodies()
+void Pins::undo()
 {
   for (tree function : forced)
     cgraph_node::get(function)->force_output = 0;
@@ -77,4 +65,22 @@ void unpin_bodies()
     remove_anchor(variable);
   for (auto [function, original] : optimized)
     DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) = original;
+}
+
+void pin_bodies()
+{
+  bool has_primal = false;
+  for (const Differentiable &function : differentiables)
+    if (has_definition(function.primal)) {
+      TREE_USED(function.primal) = 1;
+      primals.keep(function.primal);
+      has_primal = true;
+    }
+  if (has_primal)
+    primals.keep_inline_definitions();
+}
+
+void unpin_bodies()
+{
+  primals.undo();
 }

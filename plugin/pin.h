@@ -1,10 +1,26 @@
-/* Keeps the bodies that derivatives are made from until the plugin's pass runs. */
+/* Keeps the bodies that are differentiated or checked until the plugin's passes run. */
 #ifndef AUTODIFF_PIN_H
 #define AUTODIFF_PIN_H
 
-/* Call after parsing. */
+#include "gcc.h"
+
+/* Pin after parsing. */
+class Pins {
+public:
+  void keep(tree function);
+  /* Those that are reachable, even without optimization. */
+  void keep_inline_definitions();
+  /* The bodies last until GCC next removes unreachable functions, which is after the current pass. */
+  void undo();
+
+private:
+  std::vector<tree> forced;                     /* functions that we made GCC output */
+  std::vector<tree> anchors;                    /* variables that hold the address of an inline definition */
+  std::vector<std::pair<tree, tree>> optimized; /* inline definitions, and the options that they had */
+};
+
+/* For the differentiable functions. */
 void pin_bodies();
-/* Undoes it. The bodies last until GCC next removes unreachable functions, which is after the current pass. */
 void unpin_bodies();
 
 #endif

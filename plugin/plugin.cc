@@ -10,6 +10,7 @@
 #include "declare.h"
 #include "header.h"
 #include "options.h"
+#include "ownership.h"
 #include "pin.h"
 #include "report.h"
 
@@ -143,6 +144,7 @@ void parse_unit()
   if (seen_error())
     return;
   pin_bodies();
+  prepare_ownership();
   if (options.header_path)
     write_header(options.header_path);
 }
@@ -186,6 +188,9 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
   register_declarations(name);
   parse_with_front_end = std::exchange(lang_hooks.parse_file, parse_unit);
   register_pass_info pass = {new AutodiffPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
+  register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  /* This puts it first. */
+  pass.pass = make_ownership_pass();
   register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
   return 0;
 }

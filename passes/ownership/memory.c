@@ -1,0 +1,339 @@
+/* Loads and stores. A local variable only holds a pointer; any other memory takes a reference with it.
+
+   Two different terms are taken to address different memory. That can hide a path, but not invent one. */
+#include "ownership/walk.h"
+
+enum { CHAIN_LIMIT = 3, FILLED_LIMIT = 32 };
+
+typedef struct Address {
+  Id base;
+  int64_t offset;
+} Address;
+
+static Address split(const State *state, Id address)
+{
+  const Term *term = &state->terms[address];
+  return term->op == OP_OFFSET ? (Address){term->left, state->terms[term->right].range.low} : (Address){address, 0};
+}
+
+static Id offset_by(Walk *walk, Id address, int64_t bytes)
+{
+  return compute_term(walk->state, OP_OFFSET, TY_PTR, address, constant_term(walk->state, bytes));
+}
+
+Place place_of(Type type, const Shape *pointee, const void *field)
+{
+  Holds holds = type != TY_PTR           ? HOLDS_OTHER
+                : !pointee               ? HOLDS_VOID_POINTER
+                : pointee->is_refcounted ? HOLDS_OBJECT
+                                         : HOLDS_OTHER;
+  return (Place){type, holds, field};
+}
+
+static bool is_untraceable(const Term *base)
+{
+  return base->is_escaped || base->op == TERM_INDEXED || is_single(base->range);
+}
+
+/* Exposure. */
+
+/* Whoever changes the cell may have taken the reference that was stored there, or left it. */
+static void lose_cell(Walk *walk, Cell *cell)
+{
+  Term *value = term_at(walk, cell->value);
+  Id id = cell->value;
+  bool was_stored = holds_reference(walk->state, cell);
+  remove_cell(walk->state, cell);
+  if (was_stored && is_followed(value) && !value->object.is_dead && !value->is_input) {
+    value->object.spare += value->object.spare < INT8_MAX;
+    value->object.is_kept = true;
+  } else if (was_stored || term_at(walk, root_of(walk->state, id))->is_slot) {
+    forget(walk->state, id);
+  }
+}
+
+static void expose_cell(Walk *walk, Cell *cell)
+{
+  const Term *value = term_at(walk, cell->value);
+  bool is_counted = is_followed(value) && (value->object.count || value->object.is_dead);
+  cell->initial = NO_TERM;
+  /* A field that was retained is likely to be read again, to be released. */
+  if (!cell->is_written && is_counted && value->object.count > 0)
+    return;
+  if (cell->is_written || is_counted || value->is_forgotten)
+    lose_cell(walk, cell);
+  else
+    cell->is_stale = true;
+}
+
+static void expose_cells(Walk *walk, Id root)
+{
+  State *state = walk->state;
+  for (unsigned i = state->cell_count; i-- > 0;)
+    if (i < state->cell_count && root_of(state, state->cells[i].base) == root)
+      expose_cell(walk, &state->cells[i]);
+}
+
+static void drop_queries(State *state, Id root)
+{
+  for_each_term (id, state) {
+    Term *term = &state->terms[id];
+    if (term->op == TERM_QUERY && (root_of(state, term->left) == root || root_of(state, term->right) == root))
+      *term = (Term){term->range, .op = TERM_FREE, .type = term->type};
+  }
+}
+
+void expose_memory(Walk *walk, Id address)
+{
+  Id root = root_of(walk->state, address);
+  Term *term = term_at(walk, root);
+  if (root == NO_TERM || is_single(term->range))
+    return;
+  drop_queries(walk->state, root);
+  if (term->is_slot) {
+    bool was_escaped = term->is_escaped;
+    forget(walk->state, root);
+    term->is_escaped = was_escaped;
+  }
+  term->is_exposed = term->is_input;
+  expose_cells(walk, root);
+}
+
+/* Code elsewhere seldom takes what was just stored in a global. */
+void expose_shared(Walk *walk, bool is_in_unit)
+{
+  State *state = walk->state;
+  walk->subject->exposes_globals |= is_in_unit;
+  for (unsigned i = state->cell_count; i-- > 0;) {
+    if (i >= state->cell_count)
+      continue;
+    Cell *cell = &state->cells[i];
+    Term *base = term_at(walk, root_of(state, cell->base));
+    const Term *value = term_at(walk, cell->value);
+    const Symbol *symbol = is_symbol(base) ? ((const Value *)base->identity)->symbol : NULL;
+    bool is_reached = symbol && !symbol->is_constant &&
+                      (is_in_unit || ((symbol->is_public || symbol->address_takers.count) &&
+                                      !(cell->is_written && is_followed(value) && !value->object.is_dead)));
+    if (is_reached || base->is_escaped) {
+      base->is_exposed = base->is_input;
+      expose_cell(walk, cell);
+    }
+  }
+}
+
+/* Loads. */
+
+static bool is_immortal(const Walk *walk, const Term *base)
+{
+  const Symbol *symbol = is_symbol(base) ? ((const Value *)base->identity)->symbol : NULL;
+  return symbol && walk->unit->host->is_immortal(symbol);
+}
+
+static Id first_value(Walk *walk, const Term *base, Place place)
+{
+  bool is_object = place.holds == HOLDS_OBJECT || (place.holds == HOLDS_VOID_POINTER && base->is_input);
+  if (!is_object || base->is_slot || is_untraceable(base) || base->depth >= CHAIN_LIMIT || is_immortal(walk, base))
+    return unknown_term(walk->state, place.type);
+  Id id = unknown_term(walk->state, TY_PTR);
+  if (id != NO_TERM)
+    term_at(walk, id)->object = (Object){.kind = OBJECT_MORTAL, .spare = 1};
+  add_event(walk, id, EVENT_LOADED, place.field);
+  return id;
+}
+
+/* The value may be new, and a test that finds it so is a surprise; see flow.c. */
+static void expect_same(Walk *walk, Id id, Id old)
+{
+  State *state = walk->state;
+  Term *former = term_at(walk, old);
+  if (former->op == TERM_RELOADED && !is_informative(state, old))
+    old = former->left;
+  if (term_at(walk, old)->op == TERM_RELOADED)
+    term_at(walk, old)->op = TERM_FREE, term_at(walk, old)->left = NO_TERM;
+  term_at(walk, id)->op = TERM_RELOADED;
+  term_at(walk, id)->left = old;
+  for_each_cell (cell, state)
+    if (cell->base == old && !cell->is_written && !is_followed(term_at(walk, cell->value)))
+      add_cell(state, (Cell){cell->offset, cell->field, id, cell->value, NO_TERM, cell->type, false, true});
+}
+
+Id load_from(Walk *walk, Id address, Place place)
+{
+  State *state = walk->state;
+  Address at = split(state, address);
+  use_object(walk, address);
+  if (term_at(walk, at.base)->op == TERM_INDEXED && place.type == TY_PTR &&
+      term_at(walk, root_of(state, address))->is_slot)
+    forget(state, address);
+  Cell *cell = find_cell(state, at.base, at.offset);
+  if (cell && type_size(cell->type) == type_size(place.type) && cell->type != place.type)
+    forget(state, cell->value);
+  if (cell && cell->type != place.type)
+    return unknown_term(state, place.type);
+  if (cell && !cell->is_stale)
+    return cell->value;
+  const Term *base = term_at(walk, at.base);
+  Id id = first_value(walk, base, place);
+  if (id == NO_TERM || at.base == NO_TERM || is_single(base->range) ||
+      (base->depth >= CHAIN_LIMIT && base->op != TERM_INDEXED))
+    return id;
+  term_at(walk, id)->depth = base->depth + 1;
+  if (cell) {
+    Id old = cell->value;
+    cell->value = id;
+    cell->is_stale = false;
+    expect_same(walk, id, old);
+  } else {
+    bool is_input = term_at(walk, id)->is_input = base->is_input && !base->is_exposed;
+    add_cell(state, (Cell){at.offset, place.field, at.base, id, is_input ? id : NO_TERM, place.type, false, false});
+  }
+  return id;
+}
+
+/* Stores. */
+
+static void overwrite(Walk *walk, const Cell *cell)
+{
+  const Term *old = term_at(walk, cell->value);
+  if (holds_reference(walk->state, cell))
+    give_back(walk, cell->value);
+  else if (cell->is_written && is_followed(old) && old->object.count > 0)
+    add_event(walk, cell->value, EVENT_OVERWRITTEN, NULL);
+}
+
+/* A store at a variable index may hit any cell of its type. */
+static void store_indexed(Walk *walk, Id address, Type type)
+{
+  State *state = walk->state;
+  Id root = root_of(state, address);
+  if (type == TY_PTR)
+    (term_at(walk, root)->is_slot ? forget(state, root) : expose_memory(walk, root));
+  for_each_cell (cell, state)
+    if (cell->type == type && type != TY_PTR && !cell->initial && root_of(state, cell->base) == root)
+      remove_cell(state, cell);
+}
+
+static void name_after_slot(Walk *walk, Id value, Address at)
+{
+  Term *term = term_at(walk, value);
+  const Instr *slot = ((const Value *)term_at(walk, at.base)->identity)->definition;
+  if (is_followed(term) && !term->object.name && slot->text && slot->text[0] != '_' &&
+      slot->size == type_size(TY_PTR) && slot->shape && slot->shape->kind == SHAPE_SCALAR)
+    term->object.name = slot->text;
+}
+
+void store_to(Walk *walk, Id address, Id value, Place place)
+{
+  State *state = walk->state;
+  Address at = split(state, address);
+  const Term *base = term_at(walk, at.base);
+  use_object(walk, address);
+  drop_queries(state, root_of(state, address));
+  if (base->op == TERM_INDEXED)
+    store_indexed(walk, address, place.type);
+  bool is_interior = root_of(state, value) != value && !term_at(walk, root_of(state, value))->is_slot;
+  bool is_hidden = !base->is_slot && (place.holds != HOLDS_OBJECT || !is_followed(term_at(walk, value)));
+  if (is_untraceable(base) || is_hidden || is_interior)
+    forget(state, value);
+  if (at.base == NO_TERM || is_single(base->range))
+    return;
+  term_at(walk, at.base)->was_changed = true;
+  if (base->is_input && !base->is_exposed && place.type == TY_PTR && !find_cell(state, at.base, at.offset))
+    load_from(walk, address, place);
+  Cell *cell = find_cell(state, at.base, at.offset);
+  Cell written = {at.offset, place.field, at.base, value, cell ? cell->initial : NO_TERM, place.type, true, false};
+  if (cell && cell->value == value && cell->is_written)
+    return;
+  if (cell) {
+    overwrite(walk, cell);
+    written.initial = cell->type == place.type ? cell->initial : NO_TERM;
+    *cell = written;
+  } else {
+    add_cell(state, written);
+  }
+  if (base->is_slot)
+    name_after_slot(walk, value, at);
+  else
+    charge_for_store(walk, value, place.field);
+}
+
+/* Whole objects. */
+
+static bool is_within_span(const Cell *cell, Address at, int64_t size)
+{
+  return cell->base == at.base && cell->offset >= at.offset && cell->offset - at.offset < size;
+}
+
+/* Returns whether it is known which cells those are. */
+static bool clear_span(Walk *walk, Id to, Range size)
+{
+  State *state = walk->state;
+  Address at = split(state, to);
+  use_object(walk, to);
+  if (!is_single(size) || !term_at(walk, at.base)->is_slot) {
+    expose_memory(walk, to);
+    return false;
+  }
+  for_each_cell (cell, state)
+    if (is_within_span(cell, at, size.low)) {
+      overwrite(walk, cell);
+      remove_cell(state, cell);
+    }
+  return true;
+}
+
+void copy_memory(Walk *walk, Id to, Id from, Range size)
+{
+  State *state = walk->state;
+  Address source = split(state, from);
+  use_object(walk, from);
+  if (to == from)
+    return;
+  Cell moved[FILLED_LIMIT];
+  unsigned count = 0;
+  bool is_known = is_single(size) && term_at(walk, source.base)->is_slot;
+  for_each_cell (cell, state)
+    if (is_known && is_within_span(cell, source, size.low) && (is_known = count < FILLED_LIMIT))
+      moved[count++] = *cell;
+  /* A pointer that is moved by `memcpy`, as Py_CLEAR may do, is stored. */
+  bool is_store =
+      is_known && count == 1 && moved[0].type == TY_PTR && size.low == type_size(TY_PTR) && !walk->step->instr->shape;
+  bool is_followed_through = is_store || (clear_span(walk, to, size) && is_known);
+  for (unsigned i = 0; i < count && is_followed_through; i++)
+    store_to(walk, offset_by(walk, to, moved[i].offset - source.offset), moved[i].value,
+             (Place){moved[i].type, moved[i].type == TY_PTR ? HOLDS_OBJECT : HOLDS_OTHER, NULL});
+  if (is_followed_through)
+    return;
+  expose_memory(walk, from);
+  /* The pointers in a copy are often retained there afterwards. */
+  Term *target = term_at(walk, root_of(state, to));
+  target->is_escaped |= to != NO_TERM && !target->is_slot && !is_single(target->range);
+}
+
+static unsigned zero_scalars(Walk *walk, Address at, int64_t size, const Shape *shape, int64_t offset, unsigned room)
+{
+  if (shape->kind == SHAPE_SCALAR && room && !is_float(shape->scalar) && offset >= at.offset &&
+      offset + shape->size - at.offset <= size && !find_cell(walk->state, at.base, offset)) {
+    add_cell(walk->state,
+             (Cell){offset, NULL, at.base, constant_term(walk->state, 0), NO_TERM, shape->scalar, true, false});
+    return room - 1;
+  }
+  if (shape->kind == SHAPE_RECORD)
+    for_each (field, shape->fields)
+      room = zero_scalars(walk, at, size, field.shape, offset + field.offset, room);
+  for (int64_t i = 0;
+       shape->kind == SHAPE_ARRAY && shape->holds_pointer && room && shape->element->size > 0 && i < shape->size;
+       i += shape->element->size)
+    room = zero_scalars(walk, at, size, shape->element, offset + i, room);
+  return room;
+}
+
+void fill_memory(Walk *walk, Id to, Range byte, Range size)
+{
+  if (!clear_span(walk, to, size) || !is_zero(byte))
+    return;
+  Address at = split(walk->state, to);
+  const Instr *slot = ((const Value *)term_at(walk, at.base)->identity)->definition;
+  if (slot->shape && !term_at(walk, at.base)->is_escaped)
+    zero_scalars(walk, at, size.low, slot->shape, 0, FILLED_LIMIT);
+}

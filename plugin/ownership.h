@@ -1,0 +1,18 @@
+/* The pass that checks ownership. It only reports, and changes no code. */
+#ifndef AUTODIFF_PLUGIN_OWNERSHIP_H
+#define AUTODIFF_PLUGIN_OWNERSHIP_H
+
+#include "gcc.h"
+
+/* Call after parsing, before GCC drops what nothing uses. */
+void prepare_ownership();
+opt_pass *make_ownership_pass();
+
+/* ownership_traits.cc: all but describe_function and the two that report. */
+void add_traits(OwnershipHost *host);
+Pointees declared_pointees(Arena *arena, tree function, tree type);
+const Shape *pointee_of(tree type);
+/* Where the user wrote the outermost macro, if it comes from one. */
+location_t outside_macros(location_t location);
+
+#endif
