@@ -26,6 +26,7 @@ typedef struct Diagnostic {
   bool is_warning;
   Warning warning; /* the host adds its tag, and drops it under `no-warn` */
   LIST_OF(Remark) remarks;
+  const char *to_list; /* of a refusal: the parameter whose listing would cure it, or null */
 } Diagnostic;
 
 typedef struct SourcePoint {

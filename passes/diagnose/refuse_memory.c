@@ -37,6 +37,7 @@ static bool refuse_unlisted(Checker *checker, const Instr *load, const Object *o
     refuse(checker, store,
            "%s: it is not listed, so the derivative stored here is lost; add \"%s\" to 'differentiable'", name,
            root->name ? root->name : "it");
+  checker->refusal.to_list = root->symbol ? NULL : root->name;
   add_remark(checker, load->location, "the value is read back here");
   return true;
 }
