@@ -27,6 +27,15 @@ std::map<tree, size_t> by_primal;                      /* from a name to its pla
 std::map<tree, std::pair<size_t, Mode>> by_derivative; /* likewise */
 tree function_being_defined;                           /* only to compare with: it may have been freed */
 
+/* The adjoint that a function does not have, as it returns a pointer. The user may define a function of that name. */
+struct AbsentAdjoint {
+  tree primal_name;
+  location_t mention = UNKNOWN_LOCATION; /* its first prototype or call */
+  bool is_defined = false;
+};
+
+std::map<std::string, AbsentAdjoint> absent_adjoints;
+
 /* A user's prototype of a derivative is neither redundant nor at odds with ours in how it spells arrays. */
 class RedeclarationWarnings {
   std::vector<std::pair<int *, int>> saved;
@@ -107,12 +116,34 @@ void check_later_declaration(Differentiable &function, Mode mode, tree decl)
     redeclaration_warnings.mute();
 }
 
+void note_mention(tree decl)
+{
+  auto found = is_function(decl) ? absent_adjoints.find(IDENTIFIER_POINTER(DECL_NAME(decl))) : absent_adjoints.end();
+  if (found == absent_adjoints.end())
+    return;
+  AbsentAdjoint &adjoint = found->second;
+  adjoint.is_defined |= decl == function_being_defined || has_definition(decl);
+  if (adjoint.mention == UNKNOWN_LOCATION)
+    adjoint.mention = DECL_SOURCE_LOCATION(decl);
+}
+
+void reject_absent_adjoints()
+{
+  for (const auto &[name, adjoint] : absent_adjoints)
+    if (adjoint.mention != UNKNOWN_LOCATION && !adjoint.is_defined)
+      error_at(adjoint.mention,
+               "%qE has no adjoint, since its result points to floating-point data; use its tangent, or "
+               "differentiate a function that calls it",
+               adjoint.primal_name);
+}
+
 /* No plugin event comes between building a declaration and merging it, but this hook of the target does. */
 void (*insert_target_attributes)(tree, tree *);
 
 void before_merging(tree decl, tree *attributes)
 {
   insert_target_attributes(decl, attributes);
+  note_mention(decl);
   if (!is_function(decl) || (!at_file_scope() && (decl == function_being_defined || !TREE_PUBLIC(decl))))
     return;
   auto found = by_derivative.find(DECL_NAME(decl));
@@ -160,12 +191,20 @@ void declare_derivative(size_t index, Mode mode, tree result_type)
   by_derivative[name] = {index, mode};
 }
 
+void withhold_adjoint(const Differentiable &function)
+{
+  tree name = derivative_name(function, MODE_ADJOINT);
+  absent_adjoints[IDENTIFIER_POINTER(name)].primal_name = function.name;
+  note_mention(identifier_global_value(name));
+}
+
 void add_differentiable(tree decl, const AttributeUse &use)
 {
   Differentiable function;
   tree earlier = identifier_global_value(DECL_NAME(decl));
   function.name = DECL_NAME(decl);
   function.location = use.location;
+  function.uses = {use};
   function.is_public = TREE_PUBLIC(decl) && (!is_function(earlier) || TREE_PUBLIC(earlier));
   function.is_valid = read_signature(decl, use, &function.signature);
   if (function.is_valid) {
@@ -179,10 +218,13 @@ void add_differentiable(tree decl, const AttributeUse &use)
   for (Mode mode : {MODE_TANGENT, MODE_ADJOINT})
     if (!function.is_valid || function.signature.has_mode(mode))
       declare_derivative(index, mode, TREE_TYPE(TREE_TYPE(decl)));
+    else
+      withhold_adjoint(function);
 }
 
-void check_agreement(const Differentiable &function, tree decl, const AttributeUse &use)
+void check_agreement(Differentiable &function, tree decl, const AttributeUse &use)
 {
+  function.uses.push_back(use);
   Signature signature;
   if (!function.is_valid || !read_signature(decl, use, &signature))
     return;
@@ -404,6 +446,7 @@ void note_differentiable(tree decl, tree list)
 void finish_declarations()
 {
   targetm.insert_attributes = insert_target_attributes;
+  reject_absent_adjoints();
   if (seen_error())
     return;
   reject_precompiled_definitions();

@@ -17,6 +17,7 @@ struct Differentiable {
   bool is_public;
   bool is_valid; /* if not, there was an error, and the derivatives are declared only to prevent more */
   Signature signature;
+  std::vector<AttributeUse> uses;
   Derivative derivatives[MODE_COUNT];
 };
 

@@ -1,14 +1,27 @@
 /* Prints the passes' diagnostics through GCC, so that its flags for color, format and -Werror apply. */
 #include "report.h"
 
+#include "declare.h"
 #include "options.h"
+
+/* The fix-it is the error's and not a note's, since GCC leaves those of notes out of SARIF. */
+static void report_error(const Diagnostic *diagnostic)
+{
+  const Remark &headline = diagnostic->remarks.items[0];
+  rich_location message(line_table, headline.location);
+  if (diagnostic->to_list)
+    for (const Differentiable &function : differentiables)
+      if (LOCATION_LOCUS(DECL_SOURCE_LOCATION(function.primal)) == headline.location)
+        propose_listing(&message, function.name, function.signature, function.uses, diagnostic->to_list);
+  error_at(&message, "%s", headline.text);
+}
 
 /* False if the diagnostic is silenced, and its notes with it. */
 static bool report_headline(const Diagnostic *diagnostic)
 {
   const Remark &headline = diagnostic->remarks.items[0];
   if (!diagnostic->is_warning) {
-    error_at(headline.location, "%s", headline.text);
+    report_error(diagnostic);
     return true;
   }
   return !options.is_silenced[diagnostic->warning] &&

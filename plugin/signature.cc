@@ -1,10 +1,12 @@
 /* Works out signatures from C types. This runs while parsing: under -flto, GCC later forgets what pointers point to. */
 #include "signature.h"
 
+#include "attribute_text.h"
 #include "c-front-end.h"
 #include "types.h"
 
 #include "intl.h"
+#include "spellcheck.h"
 
 namespace {
 
@@ -181,6 +183,17 @@ bool read_result(tree function, location_t location, Signature *signature)
   return true;
 }
 
+bool can_be_listed(const Parameter &parameter)
+{
+  Contents contents(parameter.type);
+  return !contents.has_decimal && (contents.has_float() || contents.has_unknown);
+}
+
+std::string as_string(const std::string &name)
+{
+  return '"' + name + '"';
+}
+
 /* A parameter's name in quotes, or its position. */
 std::string describe(const Parameters &parameters, const Parameter &parameter)
 {
@@ -188,14 +201,16 @@ std::string describe(const Parameters &parameters, const Parameter &parameter)
                                 : open_quote + parameter.name + close_quote;
 }
 
-bool list_parameter(const Parameters &parameters, Parameter &parameter, location_t location)
+bool list_parameter(const Parameters &parameters, Parameter &parameter, rich_location *location)
 {
   Contents contents(parameter.type);
   std::string name = describe(parameters, parameter);
   if (contents.has_decimal)
     error_at(location, "parameter %s has decimal floating-point data, which cannot be differentiated", name.c_str());
-  else if (!contents.has_float() && !contents.has_unknown)
-    error_at(location, "cannot differentiate with respect to parameter %s: its type %qT has no floating-point data",
+  else if (!can_be_listed(parameter))
+    error_at(location,
+             "cannot differentiate with respect to parameter %s: its type %qT has no floating-point data; "
+             "remove it from the list",
              name.c_str(), parameter.type);
   else
     parameter.is_listed = true;
@@ -208,7 +223,8 @@ bool list_by_type(Parameters &parameters, location_t location)
     Contents contents(parameter.type);
     bool is_void_pointer = POINTER_TYPE_P(parameter.type) && VOID_TYPE_P(TREE_TYPE(parameter.type));
     if (contents.has_float()) {
-      if (!list_parameter(parameters, parameter, location))
+      rich_location message(line_table, location);
+      if (!list_parameter(parameters, parameter, &message))
         return false;
     } else if (contents.has_unknown && !is_void_pointer) {
       error_at(location,
@@ -221,31 +237,71 @@ bool list_by_type(Parameters &parameters, location_t location)
   return true;
 }
 
-/* Null after an error. */
-Parameter *find_parameter(tree function, Parameters &parameters, tree argument, location_t location)
+bool is_named_by(const Parameters &parameters, const Parameter &parameter, tree argument)
 {
   STRIP_NOPS(argument);
-  if (TREE_CODE(argument) == STRING_CST) {
-    for (Parameter &parameter : parameters)
-      if (!parameter.name.empty() && parameter.name == TREE_STRING_POINTER(argument))
-        return &parameter;
-    error_at(location, "%qD has no parameter named %qs", function, TREE_STRING_POINTER(argument));
-  } else if (TREE_CODE(argument) == INTEGER_CST) {
-    if (tree_fits_uhwi_p(argument) && tree_to_uhwi(argument) - 1 < parameters.size())
-      return &parameters[tree_to_uhwi(argument) - 1];
-    error_at(location, "%qD has no parameter %E; it has %u, counted from 1", function, argument,
-             unsigned(parameters.size()));
-  } else if (argument != error_mark_node) {
-    error_at(location, "%<differentiable%> takes the positions of parameters, or their names as strings");
+  if (TREE_CODE(argument) == STRING_CST)
+    return !parameter.name.empty() && parameter.name == TREE_STRING_POINTER(argument);
+  return tree_fits_uhwi_p(argument) && tree_to_uhwi(argument) - 1 == size_t(&parameter - parameters.data());
+}
+
+/* The name, of those that the list could gain, that is close to `name` and closer than any other. Null if none is. */
+const char *intended_name(const Parameters &parameters, tree list, const char *name)
+{
+  auto_vec<const char *> candidates;
+  for (const Parameter &parameter : parameters) {
+    bool is_open = !parameter.name.empty() && can_be_listed(parameter);
+    for (tree link = list; link; link = TREE_CHAIN(link))
+      is_open &= !is_named_by(parameters, parameter, TREE_VALUE(link));
+    if (is_open)
+      candidates.safe_push(parameter.name.c_str());
   }
-  return nullptr;
+  const char *closest = find_closest_string(name, &candidates);
+  for (const char *other : candidates)
+    if (closest && other != closest && get_edit_distance(name, other) == get_edit_distance(name, closest))
+      return nullptr;
+  return closest;
+}
+
+void reject_name(tree function, const Parameters &parameters, const AttributeUse &use, unsigned index, const char *name)
+{
+  const char *intended = intended_name(parameters, use.list, name);
+  if (!intended)
+    return error_at(use.location, "%qD has no parameter named %qs", function, name);
+  rich_location message(line_table, use.location);
+  AttributeText(DECL_NAME(function), use.location, use.list).replace_argument(&message, index, as_string(intended));
+  error_at(&message, "%qD has no parameter named %qs; did you mean %qs?", function, name, intended);
+}
+
+void reject_argument(tree function, const Parameters &parameters, const AttributeUse &use, unsigned index)
+{
+  tree argument = TREE_VALUE(chain_index(index, use.list));
+  STRIP_NOPS(argument);
+  if (TREE_CODE(argument) == STRING_CST)
+    reject_name(function, parameters, use, index, TREE_STRING_POINTER(argument));
+  else if (TREE_CODE(argument) == INTEGER_CST)
+    error_at(use.location, "%qD has no parameter %E; it has %u, counted from 1", function, argument,
+             unsigned(parameters.size()));
+  else if (argument != error_mark_node)
+    error_at(use.location, "%<differentiable%> takes the positions of parameters, or their names as strings");
 }
 
 bool list_by_arguments(tree function, Parameters &parameters, const AttributeUse &use)
 {
-  for (tree link = use.list; link; link = TREE_CHAIN(link)) {
-    Parameter *parameter = find_parameter(function, parameters, TREE_VALUE(link), use.location);
-    if (!parameter || !list_parameter(parameters, *parameter, use.location))
+  unsigned index = 0;
+  for (tree link = use.list; link; link = TREE_CHAIN(link), index++) {
+    auto found = std::find_if(parameters.begin(), parameters.end(), [&](const Parameter &parameter) {
+      return is_named_by(parameters, parameter, TREE_VALUE(link));
+    });
+    if (found == parameters.end()) {
+      reject_argument(function, parameters, use, index);
+      return false;
+    }
+    /* Removing the only argument would leave the bare form, which lists more. */
+    rich_location message(line_table, use.location);
+    if (!can_be_listed(*found) && TREE_CHAIN(use.list))
+      AttributeText(DECL_NAME(function), use.location, use.list).remove_argument(&message, index);
+    if (!list_parameter(parameters, *found, &message))
       return false;
   }
   return true;
@@ -261,6 +317,34 @@ bool read_signature(tree function, const AttributeUse &use, Signature *signature
   adopt_names(signature, use.parameters);
   return use.list ? list_by_arguments(function, signature->parameters, use)
                   : list_by_type(signature->parameters, use.location);
+}
+
+/* By name, unless the declaration has no name for it, or its list starts with a position. */
+static std::string spell_in_list(const AttributeUse &use, size_t index)
+{
+  tree parameter = chain_index(index, use.parameters);
+  bool is_by_name = parameter && DECL_NAME(parameter) && !(use.list && TREE_CODE(TREE_VALUE(use.list)) == INTEGER_CST);
+  return is_by_name ? as_string(IDENTIFIER_POINTER(DECL_NAME(parameter))) : std::to_string(index + 1);
+}
+
+void propose_listing(rich_location *message, tree function_name, const Signature &signature,
+                     const std::vector<AttributeUse> &uses, const char *name)
+{
+  const Parameters &all = signature.parameters;
+  auto added = std::find_if(all.begin(), all.end(), [&](const Parameter &parameter) { return parameter.name == name; });
+  auto is_found = [&](const AttributeUse &use) {
+    return AttributeText(function_name, use.location, use.list).is_found();
+  };
+  if (added == all.end() || added->is_listed || !can_be_listed(*added) ||
+      !std::all_of(uses.begin(), uses.end(), is_found))
+    return;
+  for (const AttributeUse &use : uses) {
+    std::string text;
+    for (auto parameter = all.begin(); parameter != all.end(); ++parameter)
+      if (parameter == added || (parameter->is_listed && !use.list))
+        text += (text.empty() ? "" : ", ") + spell_in_list(use, parameter - all.begin());
+    AttributeText(function_name, use.location, use.list).append_arguments(message, text);
+  }
 }
 
 void adopt_names(Signature *signature, tree parameters)
