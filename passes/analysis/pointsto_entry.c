@@ -90,6 +90,10 @@ static bool dominates(const Program *program, const Instr *store, const Instr *r
   for (const Instr *outer = reader; outer; outer = outer->parent->owner)
     if (outer->parent == store->parent)
       return comes_before(program, store, outer);
+  /* The phantom stores of a fill or a copy are under a branch that is always taken. */
+  const Instr *owner = store->parent->owner;
+  if (owner && owner->op == OP_IF && store->parent == owner->blocks[0] && const_equals(operand_of(owner, 0), 1))
+    return dominates(program, owner, reader);
   /* A callee's span covers all its calls, which are in the store's block if they are within that block's time. */
   Span span = span_of(program, reader);
   return procedure_of(program, reader)->first_call && !procedure_of(program, store)->first_call &&

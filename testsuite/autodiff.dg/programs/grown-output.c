@@ -3,6 +3,8 @@
 
 #include "check.h"
 
+#include <string.h>
+
 struct series {
   double *terms;
   int count;
@@ -17,11 +19,24 @@ __attribute__((differentiable)) void powers(struct series *series, double base, 
   }
 }
 
+/* From GCC 15 on, the compound literal above clears the struct in this way too. */
+__attribute__((differentiable)) void square(struct series *series, double base)
+{
+  memset(series, 0, sizeof *series);
+  series->terms = realloc(series->terms, sizeof base);
+  series->terms[series->count++] = base * base;
+}
+
 int main(void)
 {
   struct series series, slopes;
   powers_tangent(&series, &slopes, 2, 1, 4);
   CHECK_CLOSE(slopes.terms[3], 32);
+  free(series.terms);
+  free(slopes.terms);
+
+  square_tangent(&series, &slopes, 3, 1);
+  CHECK_CLOSE(slopes.terms[0], 6);
   free(series.terms);
   free(slopes.terms);
   return 0;
