@@ -1,8 +1,9 @@
-# Each ctest test leaves a summary in results/NAME. All but the last are runs of DejaGnu.
+# Each ctest test leaves a summary in results/NAME. All but the last two are runs of DejaGnu.
 
 add_subdirectory(driver)
 add_subdirectory(oracle)
 add_subdirectory(fuzz)
+add_subdirectory(rules)
 
 function(add_dejagnu_test name)
   add_test(NAME ${name}
@@ -23,6 +24,10 @@ add_dejagnu_test(ir IRTOOL=$<TARGET_FILE:irtool> ir.exp)
 add_executable(modeltool autodiff.dg/models/modeltool.lib.c)
 target_link_libraries(modeltool PRIVATE passes)
 add_dejagnu_test(models reader.exp coverage.exp)
+
+add_test(NAME rules
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/rules/run ${CMAKE_CURRENT_BINARY_DIR}/results/rules ${CMAKE_C_COMPILER}
+                 ${PROJECT_BINARY_DIR}/libautodiff.so $<TARGET_FILE:rules>)
 
 add_test(NAME fuzz
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py --gcc ${CMAKE_C_COMPILER}

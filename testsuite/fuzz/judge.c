@@ -22,7 +22,8 @@
 
 enum { MOST_BUILDS = 16, SECONDS = 120, PRECISION = 256, STEP_POWER = -80, MOST_EXPONENT = 20, SHAKES = 4 };
 
-/* Tolerances are these times the largest value or slope in the run. A point that needs more than the last is skipped. */
+/* Tolerances are these times the largest value or slope in the run. A point that needs more than the last is skipped.
+ */
 static const double DOUBLE_TOLERANCE = 1e-12, FLOAT_TOLERANCE = 2e-6, MOST_TOLERANCE = 1e-3;
 /* How many times the effect of simulated rounding errors is allowed as well. */
 static const double NOISE_FACTOR = 32;
@@ -177,7 +178,8 @@ static bool runs_as_in_oracle(const Trial *trial, const Outcome *primal)
   for (int i = 0; i < trial->point.length; i++)
     if (primal->memory[i] != trial->reference.values[i]) {
       if (trial->progress->build == 0)
-        fail(trial, "lifting: element %d is %a, and %a in the oracle", i, primal->memory[i], trial->reference.values[i]);
+        fail(trial, "lifting: element %d is %a, and %a in the oracle", i, primal->memory[i],
+             trial->reference.values[i]);
       return false;
     }
   return true;

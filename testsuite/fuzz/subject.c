@@ -45,7 +45,7 @@ void run_primal(const Program *program, const Point *point, Outcome *outcome)
   end_call(point, outcome, w);
 }
 
-#define UNLESS_NULL(shadow, pointer) (point->null_shadows >> (shadow) & 1 ? NULL : (pointer))
+#define UNLESS_NULL(shadow, pointer) (point->null_shadows >> (shadow)&1 ? NULL : (pointer))
 
 static void run_derivative(const Program *program, const Point *point, Outcome *outcome, double *d, bool is_adjoint)
 {

@@ -2,8 +2,10 @@
    lanes stay on it. */
 #include "machine.h"
 
+#include <limits.h>
 #include <math.h>
 #include <mpc.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct Definition {
@@ -38,9 +40,13 @@ static void lane_of_binary(const Lane *lane)
   definition_of(lane)->binary(lane->out[0], lane->in[0], lane->in[1], MPFR_RNDN);
 }
 
+/* MPFR 4.2 runs out of memory on a negative order at a huge argument, so this uses the symmetry. */
 static void lane_of_bessel(const Lane *lane)
 {
-  definition_of(lane)->bessel(lane->out[0], (long)lane->native_in[0], lane->in[1], MPFR_RNDN);
+  long order = (long)lane->native_in[0];
+  definition_of(lane)->bessel(lane->out[0], labs(order), lane->in[1], MPFR_RNDN);
+  if (order < 0 && order % 2)
+    mpfr_neg(lane->out[0], lane->out[0], MPFR_RNDN);
 }
 
 /* It shares the digits of its parts. */
@@ -81,11 +87,6 @@ static void lane_of_fma(const Lane *lane)
 static void lane_of_sincos(const Lane *lane)
 {
   mpfr_sin_cos(lane->out[0], lane->out[1], lane->in[0], MPFR_RNDN);
-}
-
-static void lane_of_cexpi(const Lane *lane)
-{
-  mpfr_sin_cos(lane->out[1], lane->out[0], lane->in[0], MPFR_RNDN);
 }
 
 static void lane_of_lgamma(const Lane *lane)
@@ -142,9 +143,15 @@ static void lane_of_remainder(const Lane *lane)
   mpfr_clear(term);
 }
 
+static void lane_of_modf(const Lane *lane)
+{
+  mpfr_set_ld(lane->out[0], lane->native_out[1], MPFR_RNDN);
+  mpfr_sub(lane->out[0], lane->in[0], lane->out[0], MPFR_RNDN);
+}
+
 static void lane_of_scaling(const Lane *lane)
 {
-  mpfr_mul_2si(lane->out[0], lane->in[0], (long)lane->native_in[1], MPFR_RNDN);
+  mpfr_mul_2si(lane->out[0], lane->in[0], (long)fmaxl(fminl(lane->native_in[1], INT_MAX), INT_MIN), MPFR_RNDN);
 }
 
 static void lane_of_frexp(const Lane *lane)
@@ -157,12 +164,48 @@ static void lane_of_significand(const Lane *lane)
   mpfr_div_2si(lane->out[0], lane->in[0], ilogbl(lane->native_in[0]), MPFR_RNDN);
 }
 
-#define UNARY(names, function) {" " names " ", lane_of_unary, {.unary = (function)}}
-#define BINARY(names, function) {" " names " ", lane_of_binary, {.binary = (function)}}
-#define BESSEL(names, function) {" " names " ", lane_of_bessel, {.bessel = (function)}}
-#define COMPLEX(names, function) {" " names " ", lane_of_complex_unary, {.complex_unary = (function)}}
-#define COMPLEX_BINARY(names, function) {" " names " ", lane_of_complex_binary, {.complex_binary = (function)}}
-#define OTHER(names, function) {" " names " ", function, {0}}
+#define UNARY(names, function)                                                                                         \
+  {                                                                                                                    \
+    " " names " ", lane_of_unary,                                                                                      \
+    {                                                                                                                  \
+      .unary = (function)                                                                                              \
+    }                                                                                                                  \
+  }
+#define BINARY(names, function)                                                                                        \
+  {                                                                                                                    \
+    " " names " ", lane_of_binary,                                                                                     \
+    {                                                                                                                  \
+      .binary = (function)                                                                                             \
+    }                                                                                                                  \
+  }
+#define BESSEL(names, function)                                                                                        \
+  {                                                                                                                    \
+    " " names " ", lane_of_bessel,                                                                                     \
+    {                                                                                                                  \
+      .bessel = (function)                                                                                             \
+    }                                                                                                                  \
+  }
+#define COMPLEX(names, function)                                                                                       \
+  {                                                                                                                    \
+    " " names " ", lane_of_complex_unary,                                                                              \
+    {                                                                                                                  \
+      .complex_unary = (function)                                                                                      \
+    }                                                                                                                  \
+  }
+#define COMPLEX_BINARY(names, function)                                                                                \
+  {                                                                                                                    \
+    " " names " ", lane_of_complex_binary,                                                                             \
+    {                                                                                                                  \
+      .complex_binary = (function)                                                                                     \
+    }                                                                                                                  \
+  }
+#define OTHER(names, function)                                                                                         \
+  {                                                                                                                    \
+    " " names " ", function,                                                                                           \
+    {                                                                                                                  \
+      0                                                                                                                \
+    }                                                                                                                  \
+  }
 
 /* clang-format off */
 static const Definition definitions[] = {
@@ -174,7 +217,7 @@ static const Definition definitions[] = {
     UNARY("acosh", mpfr_acosh), UNARY("atanh", mpfr_atanh), UNARY("erf", mpfr_erf), UNARY("erfc", mpfr_erfc),
     UNARY("tgamma", mpfr_gamma), UNARY("j0", mpfr_j0), UNARY("j1", mpfr_j1), UNARY("y0", mpfr_y0), UNARY("y1", mpfr_y1),
     /* These differ from their operand by a constant, which centring supplies. */
-    UNARY("modf nextafter nexttoward nextup nextdown", mpfr_set),
+    UNARY("nextafter nexttoward nextup nextdown", mpfr_set),
     BINARY("pow powi", mpfr_pow), BINARY("atan2", mpfr_atan2), BESSEL("jn", mpfr_jn), BESSEL("yn", mpfr_yn),
     COMPLEX("cproj", mpc_proj), COMPLEX("csqrt", mpc_sqrt), COMPLEX("cexp", mpc_exp), COMPLEX("clog", mpc_log),
     COMPLEX("clog10", mpc_log10), COMPLEX("csin", mpc_sin), COMPLEX("ccos", mpc_cos), COMPLEX("ctan", mpc_tan),
@@ -182,7 +225,7 @@ static const Definition definitions[] = {
     COMPLEX("cacos", mpc_acos), COMPLEX("catan", mpc_atan), COMPLEX("casinh", mpc_asinh), COMPLEX("cacosh", mpc_acosh),
     COMPLEX("catanh", mpc_atanh), COMPLEX_BINARY("cmul", mpc_mul), COMPLEX_BINARY("cdiv", mpc_div),
     COMPLEX_BINARY("cpow", mpc_pow),
-    OTHER("fma", lane_of_fma), OTHER("sincos", lane_of_sincos), OTHER("cexpi", lane_of_cexpi),
+    OTHER("fma", lane_of_fma), OTHER("sincos", lane_of_sincos), OTHER("modf", lane_of_modf),
     OTHER("lgamma gamma lgamma_r gamma_r", lane_of_lgamma), OTHER("hypot cabs", lane_of_hypot),
     OTHER("carg", lane_of_argument), OTHER("copysign", lane_of_magnitude), OTHER("fdim", lane_of_fdim),
     OTHER("fmax fmin fmaxmag fminmag fmaximum fminimum fmaximum_num fminimum_num", lane_of_choice),
@@ -212,5 +255,6 @@ void apply_math(Oracle *oracle, const MathFunction *math, Operation *operation)
     *native = find_native(math, operation->type);
   if (!call_native(math, *native, operation))
     fault(oracle, "the C library has no '%s' for %s", math->name, type_table[operation->type].name);
+  oracle->run.report.last_math = math;
   widen(oracle, operation, routine->definition->lane, routine->definition);
 }

@@ -8,8 +8,8 @@
 
 void *find_native(const MathFunction *math, Type type)
 {
-  /* GCC turns the first into `sincos`, and the library keeps the second for old programs only. */
-  static const char *const synonyms[][2] = {{"cexpi", "sincos"}, {"pow10", "exp10"}, {"gamma_r", "lgamma_r"}};
+  /* GCC knows these names, which the C library no longer has. */
+  static const char *const synonyms[][2] = {{"pow10", "exp10"}, {"gamma_r", "lgamma_r"}};
   for (unsigned i = 0; i < countof(synonyms); i++)
     if (strcmp(math->name, synonyms[i][0]) == 0)
       math = find_math(synonyms[i][1]);
@@ -58,13 +58,12 @@ static void set_complex(Operation *operation, long double complex number)
     IF_SIGNATURE("f", "ffI", out[0] = NATIVE(T, T, T, int *)(x, y, &number), out[1] = number);                         \
     IF_SIGNATURE("f", "fF", out[0] = NATIVE(T, T, T *)(x, &second), out[1] = second);                                  \
     IF_SIGNATURE("", "fFF", NATIVE(void, T, T *, T *)(x, &first, &second), out[0] = first, out[1] = second);           \
-    IF_SIGNATURE("c", "f", NATIVE(void, T, T *, T *)(x, &first, &second), out[0] = second, out[1] = first);            \
     IF_SIGNATURE("i", "f", out[0] = NATIVE(int, T)(x));                                                                \
     IF_SIGNATURE("l", "f", out[0] = NATIVE(long, T)(x));                                                               \
     IF_SIGNATURE("f", "c", out[0] = NATIVE(T, T complex)(z));                                                          \
     IF_SIGNATURE("c", "c", set_complex(operation, NATIVE(T complex, T complex)(z)));                                   \
     IF_SIGNATURE("c", "cc", set_complex(operation, NATIVE(T complex, T complex, T complex)(z, w)));                    \
-    IF_NAME("cmul", set_complex(operation, z * w));                                                                    \
+    IF_NAME("cmul", set_complex(operation, z *w));                                                                     \
     IF_NAME("cdiv", set_complex(operation, z / w));                                                                    \
     IF_NAME("powi", out[0] = powi(x, (int)in[1]));                                                                     \
     return false;                                                                                                      \
@@ -82,4 +81,9 @@ bool call_native(const MathFunction *math, void *native, Operation *operation)
   if (operation->type == TY_F64)
     return call_double(math, native, operation);
   return operation->type == TY_F80 && call_long_double(math, native, operation);
+}
+
+bool can_run_math(const MathFunction *math, Type type)
+{
+  return call_native(math, find_native(math, type), &(Operation){.type = type});
 }

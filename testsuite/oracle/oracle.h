@@ -6,7 +6,7 @@
 #ifndef ORACLE_H
 #define ORACLE_H
 
-#include "ir/type.h"
+#include "ir/ir.h"
 
 typedef struct Oracle Oracle;
 typedef uint64_t Address;
@@ -37,10 +37,12 @@ typedef enum Ending {
 typedef struct Report {
   Ending ending;
   const char *fault;
-  const char *output; /* what it printed */
-  bool used_float;    /* a value of type `float` had lanes */
+  const char *output;            /* what it printed */
+  bool used_float;               /* a value of type `float` had lanes */
+  const MathFunction *last_math; /* that it called */
   /* The greatest binary exponent among computed values and their slopes; huge if one was not finite. */
   long greatest_exponent;
+  long greatest_error; /* the same of the rounding errors in values that have lanes */
 } Report;
 
 typedef struct Reading {
@@ -68,6 +70,9 @@ Reading read_real(Oracle *oracle, Scalar scalar);
 
 /* The function has at most one result. */
 Scalar call_by_name(Oracle *oracle, const char *name, unsigned count, const Scalar *arguments);
+
+/* False if this C library lacks that form. */
+bool can_run_math(const MathFunction *math, Type type);
 
 static inline Scalar whole(__int128 number)
 {

@@ -34,6 +34,7 @@ void begin_lanes(Oracle *oracle)
   run->lane_count = run->settings.is_second_order ? 4 : 2;
   run->scratch = new_numbers(run, SCRATCH_COUNT);
   run->random[1] = (unsigned short)run->settings.shake;
+  run->report.greatest_error = LONG_MIN;
   add_wide(run, NULL);
 }
 
@@ -133,6 +134,8 @@ static unsigned centre(Run *run, mpfr_ptr lanes, long double native)
   set_native(shift, native);
   mpfr_sub(shift, shift, lanes, MPFR_RNDN);
   mpfr_sub(shift, shift, half, MPFR_RNDN);
+  if (mpfr_regular_p(shift) && mpfr_get_exp(shift) > run->report.greatest_error)
+    run->report.greatest_error = mpfr_get_exp(shift);
   for (unsigned i = 0; i < run->lane_count; i++)
     mpfr_add(lanes + i, lanes + i, shift, MPFR_RNDN);
   return add_wide(run, lanes);
