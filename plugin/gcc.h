@@ -12,6 +12,8 @@
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 
+#include <memory> /* GCC 11 has no macro for it */
+
 #include "gcc-plugin.h"
 
 #include "backend.h"
