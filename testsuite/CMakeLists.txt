@@ -1,4 +1,4 @@
-# Each ctest test leaves a summary in results/NAME. All but the last two are runs of DejaGnu.
+# Each ctest test leaves a summary in results/NAME. Those that add_dejagnu_test adds are runs of DejaGnu.
 
 add_subdirectory(driver)
 add_subdirectory(oracle)
@@ -31,5 +31,10 @@ add_test(NAME rules
 
 add_test(NAME fuzz
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fuzz.py --gcc ${CMAKE_C_COMPILER}
-                 --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --judge $<TARGET_FILE:judge> --count 40
+                 --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --judge $<TARGET_FILE:judge> --count 50
                  --summary ${CMAKE_CURRENT_BINARY_DIR}/results/fuzz/autodiff.sum)
+
+add_test(NAME judge
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/check_judge.py ${CMAKE_C_COMPILER}
+                 ${PROJECT_BINARY_DIR}/libautodiff.so $<TARGET_FILE:judge>
+                 ${CMAKE_CURRENT_BINARY_DIR}/results/judge/autodiff.sum)

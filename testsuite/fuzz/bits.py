@@ -4,9 +4,11 @@ from expressions import address, condition, place, value
 from scope import Scope
 from tree import Statement
 
+CARRIERS = (("double", "uint64_t"), ("double", "long"), ("float", "uint32_t"))
+
 
 def through_integer(scope: Scope) -> Statement:
-    kind, word = scope.pick((("double", "uint64_t"), ("double", "long"), ("float", "uint32_t"))[: 2 + scope.unit.has_floats])
+    kind, word = scope.pick(CARRIERS if scope.unit.has_floats else CARRIERS[:-1])
     first, second, choice = value(scope, 1), value(scope, 1), condition(scope)
     name = scope.fresh("bits")
     if scope.chance(0.5):
@@ -47,5 +49,6 @@ def integer_buffer(scope: Scope) -> Statement | None:
         )
     )
     word = f"{name}[{scope.pick(('e', 'n - 1 - e', 'e / 2'))}]"
-    restore = f"for (int e = 0; e < n; e++) {{ uint64_t word = {word}; memcpy(&{scope.writable().name}[e], &word, 8); }}"
+    target = scope.writable().name
+    restore = f"for (int e = 0; e < n; e++) {{ uint64_t word = {word}; memcpy(&{target}[e], &word, 8); }}"
     return Statement("{", f"uint64_t {name}[{size}];", save, scope.block(0, 2), restore, "}")

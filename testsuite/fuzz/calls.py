@@ -1,5 +1,6 @@
 """Helper functions, and direct, indirect and recursive calls of them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from expressions import address, condition, integer, operand, place, value
@@ -83,7 +84,8 @@ def allocator(caller: Scope) -> Statement | None:
         return None
     name, block = caller.fresh_global("make"), caller.fresh("h")
     scope = replace(callee_scope(caller, ("a",), (Array("x", is_writable=False), Array("made"))), result="made")
-    start = (f"double *made = malloc({size} * sizeof(double));", f"for (int e = 0; e < {size}; e++) made[e] = a * x[e];")
+    fill = f"for (int e = 0; e < {size}; e++) made[e] = a * x[e];"
+    start = (f"double *made = malloc({size} * sizeof(double));", fill)
     caller.define(f"double *{name}(double a, const double *x, int n, int m)", *start, scope.block(0, 2), "return made;")
     call = f"double *{block} = {name}({operand(caller)}, {caller.readable().name}, n, m);"
     return Statement("{", call, caller.with_arrays(Array(block)).block(2, 3), f"free({block});", "}")
@@ -122,7 +124,7 @@ def callback(caller: Scope) -> Statement | None:
 
 def variadic(scope: Scope) -> Statement:
     """A callee that a string of letters tells what its arguments are."""
-    kinds = {
+    kinds: dict[str, tuple[Callable[[], str], str]] = {
         "d": (lambda: f"(double){value(scope, 1)}", "total += 0.25 * va_arg(list, double);"),
         "i": (lambda: f"(int){integer(scope)}", "total /= 1 + va_arg(list, int);"),
         "p": (lambda: address(scope), "{ double *p = va_arg(list, double *); total += 0.25 * *p; *p *= total; }"),
@@ -131,12 +133,14 @@ def variadic(scope: Scope) -> Statement:
     name, letters = scope.fresh_global("combine"), scope.pick(("d", "d", "di", "dp", "dip", "dl"))
     steps = [f"if (*letters == '{letter}') {kinds[letter][1]}" for letter in letters]
     start = ("va_list list;", "va_start(list, letters);", "for (; *letters; letters++) {")
-    scope.define(f"double {name}(double total, const char *letters, ...)", *start, *steps, "}", "va_end(list);", "return total;")
+    finish = ("}", "va_end(list);", "return total;")
+    scope.define(f"double {name}(double total, const char *letters, ...)", *start, *steps, *finish)
 
     def call() -> Statement:
         used = "".join(scope.pick(letters) for _ in range(scope.pick((1, 2, 3, 4, 10))))
         arguments = ", ".join(kinds[letter][0]() for letter in used)
-        return Statement("{", f'double got = {name}({operand(scope)}, "{used}", {arguments});', f"{place(scope)} = got;", "}")
+        made = f'double got = {name}({operand(scope)}, "{used}", {arguments});'
+        return Statement("{", made, f"{place(scope)} = got;", "}")
 
     return Statement([call() for _ in range(scope.between(1, 2))])
 

@@ -41,7 +41,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=0, help="of the first program")
     parser.add_argument("--count", type=positive, default=1000, help="of programs")
     parser.add_argument("--jobs", type=positive, default=1, help="how many files to work on at once")
-    parser.add_argument("--extra-every", type=positive, default=25, metavar="N", help="one file in N gets a third build")
+    parser.add_argument("--extra-every", type=positive, default=25, metavar="N", help="files to each third build")
     parser.add_argument("--flags", action="append", help="build at -O0 and with these, as in --flags=-O1; may repeat")
     parser.add_argument("--fail-fast", action="store_true", help="stop after the first file with a failure")
     parser.add_argument("--summary", type=Path, help="write a PASS or FAIL line for each program to this file")

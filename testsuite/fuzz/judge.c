@@ -35,7 +35,8 @@ typedef struct Build {
 
 /* Each program has a process of its own, so that a crash is charged to it alone. This is shared with the parent. */
 typedef struct Progress {
-  int build, point, checked;
+  int build; /* that is being checked, or -1 while the oracle first runs */
+  int point, checked;
   char why[512];
 } Progress;
 
@@ -56,14 +57,15 @@ __attribute__((format(printf, 2, 3))) _Noreturn static void fail(const Trial *tr
 {
   const Point *point = &trial->point;
   const int *start = point->start;
-  FILE *out = fmemopen(trial->progress->why, sizeof trial->progress->why, "w");
+  Arena arena = {0};
   va_list arguments;
   va_start(arguments, why);
-  vfprintf(out, why, arguments);
+  const char *text = arena_vprintf(&arena, why, arguments);
   va_end(arguments);
-  fprintf(out, " (point %d: n = %d, m = %d, x y z data knots w at %d %d %d %d %d %d, null shadows %#x)", point->number,
-          point->n, point->m, start[X], start[Y], start[Z], start[DATA], start[KNOTS], start[W], point->null_shadows);
-  fclose(out);
+  snprintf(trial->progress->why, sizeof trial->progress->why,
+           "%s (point %d: n = %d, m = %d, x y z data knots w at %d %d %d %d %d %d, null shadows %#x)", text,
+           point->number, point->n, point->m, start[X], start[Y], start[Z], start[DATA], start[KNOTS], start[W],
+           point->null_shadows);
   _exit(0);
 }
 

@@ -107,6 +107,9 @@ PARAMETERS = (
 # In the order of harness.h, with its names.
 ARRAYS = {"X": "x", "Y": "y", "Z": "z", "DATA": "s->data", "KNOTS": "s->table->knots", "W": "w", "K": "k"}
 
+# That a program uses an array other than y, and that it may then write it.
+ODDS = (("x", 1, 0), ("k", 0.25, 0), ("s->table->knots", 0.2, 0), ("s->data", 0.25, 0.6), ("z", 0.6, 0.8))
+
 
 @dataclass
 class Program:
@@ -153,7 +156,7 @@ def lengthen(scope: Scope, body: Statement) -> Statement:
 def choose_parameters(unit: Unit) -> Scope:
     """A program uses only some. Those that it does not write may have null shadows."""
     scope = Scope(unit, ("a", "b"))
-    for name, use, write in (("x", 1, 0), ("k", 0.25, 0), ("s->table->knots", 0.2, 0), ("s->data", 0.25, 0.6), ("z", 0.6, 0.8)):
+    for name, use, write in ODDS:
         if scope.chance(use):
             is_square = unit.size <= LARGEST_SQUARE and scope.chance(0.6)
             scope = scope.with_arrays(Array(name, scope.chance(write), is_square))

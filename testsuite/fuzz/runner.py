@@ -45,7 +45,7 @@ def find_crash(errors: str) -> str | None:
 
 
 def find_refusals(errors: str) -> dict[int, str]:
-    found = re.findall(r"error: function '[a-z]+(\d+)' is not differentiable.*?(cannot differentiate[^\n]*)", errors, re.S)
+    found = re.findall(r"function '[a-z]+(\d+)' is not differentiable.*?(cannot differentiate[^\n]*)", errors, re.S)
     return {} if find_crash(errors) else {int(seed): why for seed, why in found}
 
 
@@ -106,8 +106,8 @@ class Runner:
     def run_judge(self, directory: str, programs: Sequence[Program], builds: Sequence[str]) -> list[Verdict]:
         environment = dict(JUDGE_ENVIRONMENT)
         if any("-fsanitize=address" in flags for flags in builds):
-            environment["LD_PRELOAD"] = execute(directory, [self.compiler, "-print-file-name=libasan.so"]).stdout.strip()
-            environment["ASAN_OPTIONS"] = "detect_leaks=0"
+            sanitizer = execute(directory, [self.compiler, "-print-file-name=libasan.so"]).stdout.strip()
+            environment |= {"LD_PRELOAD": sanitizer, "ASAN_OPTIONS": "detect_leaks=0"}
         seeds = ",".join(str(program.seed) for program in programs)
         libraries = [f"./{number}.so" for number in range(len(builds))]
         ran = execute(directory, [str(self.judge), "programs.ir", seeds, *libraries], **environment)

@@ -37,7 +37,8 @@ def bump_allocator(scope: Scope) -> Statement | None:
 
     def cut_up() -> Statement:
         names, index = [scope.fresh("h") for _ in range(scope.between(1, 2))], scope.fresh("index")
-        parts = [f"double *{name} = {take}(&{arena}, {size} * sizeof(double)); {initialize(scope, name)}" for name in names]
+        taken = f"{take}(&{arena}, {size} * sizeof(double))"
+        parts = [f"double *{name} = {taken}; {initialize(scope, name)}" for name in names]
         subscripts = f"int *{index} = {take}(&{arena}, {size} * sizeof(int));"
         parts.insert(scope.between(0, 1), f"{subscripts} for (int e = 0; e < {size}; e++) {index}[e] = e * m % {size};")
         inner = scope.with_views(View(f"{names[0]}[{index}[{{}}]]"))

@@ -144,7 +144,7 @@ static unsigned centre(Run *run, mpfr_ptr lanes, long double native)
 static void compute_lanes(Run *run, Operation *operation, LaneFunction *function, const void *context)
 {
   Lane lane = {.native_in = operation->in, .native_out = operation->out, .context = context};
-  mpfr_ptr operands[MOST_OPERANDS], results[MOST_RESULTS];
+  mpfr_ptr operands[MOST_OPERANDS] = {0}, results[MOST_RESULTS] = {0};
   for (unsigned i = 0; i < operation->operand_count; i++) {
     operands[i] = operation->wide_in[i] ? run->wides.items[operation->wide_in[i]] : run->scratch + FIRST_OPERAND + i;
     if (!operation->wide_in[i])
