@@ -42,6 +42,7 @@ static void prepare_callees(Pipeline *pipeline, Function *function)
     if (callee) {
       list_push(&pipeline->arena, progress_of(pipeline, function)->callees, callee);
       prepare(pipeline, callee);
+      function->has_region |= callee->has_region;
     }
   }
 }

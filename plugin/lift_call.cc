@@ -15,8 +15,6 @@ static const struct {
     {"apply_args", "'__builtin_apply_args'", "call the function directly"},
     {"return", "'__builtin_return'", "use 'return'"},
     {"eh_return", "'__builtin_eh_return'", no_frames},
-    {"return_address", "'__builtin_return_address'", no_frames},
-    {"frame_address", "'__builtin_frame_address'", no_frames},
 };
 
 static void check_call(Lifter &lifter, gcall *call, const Function *callee)

@@ -140,7 +140,8 @@ static Builder when_absent(Linearizer *linearizer, const Instr *access, Shadow a
   Builder *builder = &linearizer->builder;
   Span read_back = linearizer->shadows->read_back, span = span_of(linearizer->activity->program, access);
   bool may_matter = access->op == OP_LOAD ? read_back.earliest < span.latest : span.earliest < read_back.latest;
-  if (!may_matter || !may_point_to(linearizer->activity->points_to, operand_of(access, 0), OBJECT_LISTED))
+  if (!may_matter || map_get(&linearizer->shadows->updates, access) ||
+      !may_point_to(linearizer->activity->points_to, operand_of(access, 0), OBJECT_LISTED))
     return (Builder){0};
   Builder absent = builder_in(builder, build_if(builder, at.is_present)->blocks[1]);
   return builder_in(builder, build_if(&absent, primal_of_value(linearizer, *guard_of(access)))->blocks[0]);

@@ -54,7 +54,7 @@ unsigned listed_floats(const Cell *cell)
     return 0;
   if (cell->type != TY_COUNT && is_float(cell->type))
     return 1U << cell->type;
-  bool is_declared = object->shape && object->shape->kind != SHAPE_OPAQUE;
+  bool is_declared = object->shape && (object->shape->kind != SHAPE_OPAQUE || !object->shape->may_reach_float);
   unsigned types = is_declared ? contents_at(object->shape, cell->place).types : 0;
   for_each (other, cell->neighbours)
     if (other->type != TY_COUNT && (cell->type == TY_COUNT || (cell->is_bytes && !is_declared)))
@@ -195,6 +195,8 @@ static Variation passed_on(const Activity *activity, const Instr *instr, const V
     return VARIED;
   if (variation != DOUBTFUL || moves_bits(instr))
     return variation;
+  if (adds_to_exponent(instr))
+    return VARIED;
   return instr->op >= OP_AND && instr->op <= OP_SHR && !is_read_as_integer(activity->cells, operand) ? VARIED
                                                                                                      : NOT_VARIED;
 }

@@ -5,7 +5,7 @@
 static void vary_exposed(Activity *activity, const Instr *writer)
 {
   for_each (object, activity->points_to->objects)
-    if (object->is_writable)
+    if (is_writable_at(activity->program, object, writer))
       vary_cell(activity, exposed_cell(activity->cells, object), writer, VARIED);
 }
 

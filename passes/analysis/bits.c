@@ -93,6 +93,17 @@ const Value *float_punned_by(const Instr *load)
   return stored.base == address.base && is_inside ? operand_of(store, 1) : NULL;
 }
 
+bool adds_to_exponent(const Instr *instr)
+{
+  int64_t number, least = (int64_t)significand_of(TY_F64) + 1;
+  if (instr->op == OP_ADD || instr->op == OP_SUB)
+    for_each (operand, instr->operands)
+      if (is_wide(operand->type) && const_get_int(operand, &number) && (number >= least || number <= -least) &&
+          number % 2 == 0)
+        return true;
+  return false;
+}
+
 /* The whole number that an instruction adds to a float; zero if it does no such thing. */
 static int64_t number_added(const Instr *instr)
 {

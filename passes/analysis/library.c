@@ -123,6 +123,9 @@ static bool is_printer(const Function *function)
 const KnownFunction *known_callee(const Instr *call)
 {
   static const KnownFunction printer = {"printer", "r", WRITES_FILE | SYNCHRONIZES | MAY_NOT_RETURN};
+  static const KnownFunction saver = {"setjmp", "-", SWITCHES_CONTEXT};
+  if (call->is_switch)
+    return &saver;
   const Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
   return callee && is_printer(callee) ? &printer : library_callee(call);
 }

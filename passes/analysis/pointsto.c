@@ -115,9 +115,20 @@ static bool has_no_shadow(const Object *object)
   return object->kind == OBJECT_UNLISTED || object->kind == OBJECT_UNKNOWN;
 }
 
+/* Whether an integer load gets only what was stored as an integer, though pointers share its pool. */
+static bool is_declared_number(const Instr *load)
+{
+  Type type = access_type(load);
+  if (!is_integer(type) || load->access.is_bytes || load->is_phantom)
+    return false;
+  unsigned types = type_size(type) == 4 ? 1U << type : contents_by_pointer(operand_of(load, 0), type_size(type)).types;
+  return types && !(types & 1U << TY_PTR);
+}
+
 static void visit_load(PointsTo *points_to, const Instr *load)
 {
   Type type = access_type(load);
+  bool is_number = is_declared_number(load);
   TargetList sources = targets_of(points_to, operand_of(load, 0));
   for_each (source, sources) {
     Object *object = source.object;
@@ -132,7 +143,7 @@ static void visit_load(PointsTo *points_to, const Instr *load)
       add_target(points_to, list, (Target){.object = points_to->unknown});
     const Instr *blind = has_lost_shadow(source) ? source.blind : has_no_shadow(object) || type != TY_PTR ? load : NULL;
     for_each (cell, object->pointers)
-      if (places_overlap(cell->place, place))
+      if (places_overlap(cell->place, place) && (!is_number || cell->is_integer))
         add_targets(points_to, list, cell->targets, blind);
   }
 }
@@ -179,6 +190,8 @@ void store_targets(PointsTo *points_to, const Instr *store, const Value *address
       continue;
     PointerCell *cell = pointer_cell(points_to, destination.object, place_of_size(destination.place, type_size(type)));
     cell->is_stored |= type == TY_PTR && !store->access.is_exact;
+    points_to->changed |= type != TY_PTR && !cell->is_integer;
+    cell->is_integer |= type != TY_PTR;
     add_targets(points_to, &cell->targets, stored,
                 has_lost_shadow(destination)                ? destination.blind
                 : type != TY_PTR || is_plain_overlay(store) ? store
@@ -219,10 +232,11 @@ static void visit_copy(PointsTo *points_to, const Instr *copy)
         add_targets(points_to, moved, cell->targets, copy);
   }
   TargetList destinations = moved->count ? targets_of(points_to, operand_of(copy, 0)) : (TargetList){0};
-  for_each (destination, destinations)
-    add_targets(points_to,
-                &pointer_cell(points_to, destination.object, place_of_size(destination.place, size))->targets, *moved,
-                copy);
+  for_each (destination, destinations) {
+    PointerCell *cell = pointer_cell(points_to, destination.object, place_of_size(destination.place, size));
+    cell->is_integer = true;
+    add_targets(points_to, &cell->targets, *moved, copy);
+  }
 }
 
 /* Whether only the program can write the variable. */

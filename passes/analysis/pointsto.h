@@ -28,6 +28,7 @@ typedef struct PointerCell {
   Place place;
   TargetList targets;
   bool is_stored;       /* by the program, with no `is_exact` */
+  bool is_integer;      /* some pointer is put there as an integer or as bytes */
   bool has_entry_value; /* `targets` has what was there on entry */
   InstrList definers;   /* the stores that name this very cell, and so replace that */
 } PointerCell;
@@ -47,6 +48,7 @@ struct Object {
   bool is_improbable;            /* unlisted memory behind a static pointer that is seen to lead to variables */
   bool is_readable, is_writable; /* by unknown code */
   bool is_trusted;               /* unknown code could write it but hardly would, which is checked at run time */
+  unsigned writable_from;        /* on the clock of program.h */
   bool has_writable_parts;       /* unknown code may write what it points to, since `const` is shallow */
   bool is_written;               /* by the program */
   bool is_published;             /* its address is stored in memory that we do not own */
@@ -81,6 +83,9 @@ Object *object_made_by(const PointsTo *points_to, const Instr *instr);
 /* Whether it runs code that we know nothing of, which may use any object that such code was ever given. Code that
    never returns, or that is known to touch only its operands, does not count. */
 bool is_unknown_code(const Program *program, const Instr *instr);
+
+/* Whether unknown code may have been given an object to write by the time that an instruction runs. */
+bool is_writable_at(const Program *program, const Object *object, const Instr *instr);
 
 /* The letter that libc.def would have for an operand of a call or an opaque statement with no body here. */
 char operand_use(const Instr *instr, unsigned operand);

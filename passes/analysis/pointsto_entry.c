@@ -9,14 +9,6 @@
 
 enum { DEEPEST_CHILD = 6, MOST_OBJECTS = 4000 };
 
-bool is_one_of(FunctionList list, const Function *function)
-{
-  for_each (member, list)
-    if (member == function)
-      return true;
-  return false;
-}
-
 bool is_address_taken_elsewhere(const Program *program, const Symbol *symbol)
 {
   for_each (taker, symbol->address_takers)

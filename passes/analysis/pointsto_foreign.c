@@ -6,12 +6,24 @@
 
 #include <string.h>
 
-void expose(PointsTo *points_to, Object *object, bool is_writable)
+static void expose_from(PointsTo *points_to, Object *object, bool is_writable, unsigned time)
 {
   is_writable = is_writable && !(object->symbol && object->symbol->is_constant);
-  points_to->changed |= !object->is_readable || (is_writable && !object->is_writable);
+  bool is_earlier = is_writable && (!object->is_writable || time < object->writable_from);
+  points_to->changed |= !object->is_readable || is_earlier;
   object->is_readable = true;
   object->is_writable |= is_writable;
+  object->writable_from = is_earlier ? time : object->writable_from;
+}
+
+void expose(PointsTo *points_to, Object *object, bool is_writable)
+{
+  expose_from(points_to, object, is_writable, 0);
+}
+
+bool is_writable_at(const Program *program, const Object *object, const Instr *instr)
+{
+  return object->is_writable && object->writable_from <= span_of(program, instr).latest;
 }
 
 void mark_written(PointsTo *points_to, const Value *pointer)
@@ -82,7 +94,9 @@ static void give_to_unknown_code(PointsTo *points_to, const Instr *instr, unsign
                    &pointer_cell(points_to, target.object, place_of_size(target.place, UNKNOWN_SIZE))->targets,
                    unknown);
     } else if (operand || instr->op != OP_CALL) {
-      expose(points_to, target.object, operand_use(instr, operand) == 'w');
+      /* An earlier call of the primal may have handed over a static. */
+      unsigned now = target.object->symbol ? 0 : span_of(points_to->program, instr).earliest;
+      expose_from(points_to, target.object, operand_use(instr, operand) == 'w', now);
       bool is_shallow =
           passing == PASS_CONST_POINTER && instr->op == OP_CALL && instr->origin &&
           !(direct_callee(instr) && (direct_callee(instr)->is_pure || direct_callee(instr)->has_no_derivative));
@@ -114,7 +128,8 @@ static void note_reach(PointsTo *points_to, const Instr *unknown_code)
     expose_named(points_to, operand_of(unknown_code, 0)->symbol->function);
   bool is_library = known ? !(known->flags & SWITCHES_CONTEXT) : callee && callee->is_library;
   points_to->may_be_named |= !is_library;
-  points_to->may_be_called_back |= !is_library || !(known || callee->is_leaf);
+  points_to->may_be_called_back |=
+      !is_library || !(known || callee->is_leaf) || points_to->program->module->handles_signals;
 }
 
 void visit_foreign(PointsTo *points_to, const Instr *instr)
@@ -159,7 +174,8 @@ static bool is_setting(const PointsTo *points_to, const Object *object)
   bool is_set = symbol->has_initializer;
   for_each (writer, symbol->writers)
     is_set |= !map_get(points_to->program->reached, writer);
-  return is_set && symbol->is_defined && !object->is_written;
+  bool leads_on = !symbol->shape || contents_of(symbol->shape).has_pointer_to_float;
+  return is_set && symbol->is_defined && !object->is_written && !leads_on;
 }
 
 /* Unknown code can name a public variable, and can reach a static one through the unit's other functions. */

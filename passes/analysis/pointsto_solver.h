@@ -17,7 +17,6 @@ PointerCell *pointer_cell(PointsTo *points_to, Object *object, Place place);
 void store_targets(PointsTo *points_to, const Instr *store, const Value *address, Type type, TargetList stored);
 
 /* pointsto_entry.c */
-bool is_one_of(FunctionList list, const Function *function);
 void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Place place, const Instr *reader);
 
 /* pointsto_foreign.c */

@@ -254,6 +254,34 @@ static void include_access(Span *whole, const Program *program, const Instr *acc
     whole->earliest = span.earliest;
 }
 
+/* The load whose value serves for nothing but this store to the same place, or null. */
+static const Instr *updated_by(const Map *use_counts, const Instr *store, const Value *value, unsigned depth)
+{
+  const Instr *instr = value->definition, *load = NULL;
+  if (!instr || !depth || map_number(use_counts, value) != 1 || instr->results.count != 1)
+    return NULL;
+  if (instr->op == OP_LOAD)
+    return operand_of(instr, 0) == operand_of(store, 0) ? instr : NULL;
+  if (has_property(instr, IS_PURE))
+    for_each (operand, instr->operands)
+      load = load ? load : updated_by(use_counts, store, operand, depth - 1);
+  return load;
+}
+
+static void find_updates(Shadows *shadows, const Block *body)
+{
+  Map use_counts = {.arena = shadows->updates.arena};
+  for_each_nested (instr, body)
+    for_each (operand, instr->operands)
+      if (is_float(operand->type))
+        map_put_number(&use_counts, operand, map_number(&use_counts, operand) + 1);
+  for_each_nested (instr, body) {
+    const Instr *load = instr->op == OP_STORE ? updated_by(&use_counts, instr, operand_of(instr, 1), 4) : NULL;
+    if (load)
+      map_add(&shadows->updates, load);
+  }
+}
+
 static void find_read_back(Shadows *shadows)
 {
   const Activity *activity = shadows->activity;
@@ -263,7 +291,7 @@ static void find_read_back(Shadows *shadows)
       if (may_meet_in_unlisted(activity, instr))
         include_access(&shadows->unlisted, activity->program, instr);
       bool is_load = instr->op == OP_LOAD;
-      if ((!is_load && instr->op != OP_STORE) ||
+      if ((!is_load && instr->op != OP_STORE) || map_get(&shadows->updates, instr) ||
           !may_point_to(activity->points_to, operand_of(instr, 0), OBJECT_LISTED))
         continue;
       const Value *moved = is_load ? result_of(instr) : operand_of(instr, 1);
@@ -278,9 +306,11 @@ Shadows *find_shadows(const Activity *activity)
   Shadows *shadows = arena_new(arena, Shadows);
   shadows->activity = activity;
   shadows->is_shadowed = arena_array(arena, bool, activity->points_to->objects.count);
-  shadows->differentiated.arena = shadows->float_pointers.arena = arena;
+  shadows->updates.arena = shadows->differentiated.arena = shadows->float_pointers.arena = arena;
   mark_objects(shadows);
   spread_float_pointers(shadows);
+  for_each (procedure, activity->program->procedures)
+    find_updates(shadows, procedure->copy->body);
   find_read_back(shadows);
   mark_procedures(shadows);
   return shadows;

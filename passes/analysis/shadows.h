@@ -9,6 +9,7 @@ typedef struct Shadows {
   bool *is_shadowed;  /* by object */
   Map differentiated; /* procedures */
   Map float_pointers; /* the pointers that active floats are addressed from */
+  Map updates;        /* the loads whose value only goes back where it was, as in `+=`, and so is not read back */
   Span read_back;     /* from the first store of a derivative to listed memory, to the last load of one */
   Span unlisted;      /* from the first varied store to unlisted memory, to the last load that might read it back */
 } Shadows;

@@ -31,11 +31,17 @@ bool check_foreign(Checker *checker, const Instr *instr);
 bool check_pointer_output(Checker *checker, const Instr *instr);
 bool check_reallocation(Checker *checker, const Instr *call);
 bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, const char *cure);
+/* `is_passed`: the object is given to this very call. */
+bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed);
 const char *foreign_cure(const Instr *instr);
+
+/* refuse_hidden.c */
+bool check_hidden_work(Checker *checker, const Instr *call);
 
 /* refuse_bits.c */
 extern const char bits_cure[];
 bool check_arithmetic(Checker *checker, const Instr *instr);
+bool check_partial_store(Checker *checker, const Instr *store);
 
 /* refuse_disguises.c */
 bool check_disguises(Checker *checker);

@@ -13,9 +13,9 @@ static bool check_instr(Checker *checker, const Instr *instr)
   if ((instr->op == OP_STORE || instr->op == OP_RETURN) && check_pointer_output(checker, instr))
     return true;
   if (has_property(instr, IS_ACCESS))
-    return check_access(checker, instr);
+    return check_access(checker, instr) || (instr->op == OP_STORE && check_partial_store(checker, instr));
   return (instr->op == OP_CALL || instr->op == OP_OPAQUE) &&
-         (check_foreign(checker, instr) || check_reallocation(checker, instr));
+         (check_foreign(checker, instr) || check_hidden_work(checker, instr) || check_reallocation(checker, instr));
 }
 
 static bool check_program(Checker *checker)

@@ -1,4 +1,5 @@
 /* Refuse integer arithmetic on the bits of an active value. */
+#include "analysis/address.h"
 #include "analysis/bits.h"
 #include "diagnose/refusal.h"
 
@@ -30,4 +31,42 @@ bool check_arithmetic(Checker *checker, const Instr *instr)
   const Value *varied = variation_of(activity, first) ? first : list_last(instr->operands);
   return refuse(checker, instr, "integer arithmetic on the bits of %s: it has no derivative; %s",
                 quoted(checker, name_of_bits(checker, varied), "a floating-point value"), bits_cure);
+}
+
+static bool is_written_as_integer(const Cell *number, int64_t offset)
+{
+  for_each (cell, number->neighbours)
+    if (cell->is_written && is_integer(cell->type) && cell->place.run.offset == offset)
+      return true;
+  return false;
+}
+
+static bool is_modified_in_place(const Instr *store)
+{
+  const Value *value = operand_of(store, 1);
+  while (value->definition && has_property(value->definition, IS_PURE))
+    value = operand_of(value->definition, 0);
+  return defined_by(value, OP_LOAD) && operand_of(value->definition, 0) == operand_of(store, 0);
+}
+
+/* What is left of the float keeps its slope, scaled or negated. In a pool or a tagged union, nothing is left. */
+bool check_partial_store(Checker *checker, const Instr *store)
+{
+  const Activity *activity = checker->activity;
+  CellList cells = is_integer(access_type(store)) ? cells_at(activity->cells, store, 0) : (CellList){0};
+  for_each (cell, cells)
+    for_each (number, cell->neighbours) {
+      Run part = cell->place.run, whole = number->place.run;
+      const Shape *shape = cell->object->shape;
+      if (number->type == TY_COUNT || !is_float(number->type) || part.size >= whole.size || part.stride % whole.size ||
+          (part.offset + part.size - whole.offset) % whole.size || !is_varied_before(activity, number, store) ||
+          !is_useful_after(activity, number, store))
+        continue;
+      bool is_alone = !part.stride && shape && (shape->is_union || shape->kind == SHAPE_SCALAR) &&
+                      !is_written_as_integer(number, whole.offset);
+      if (is_alone || (part.size == 1 && is_modified_in_place(store)))
+        return refuse(checker, store, "this store to the sign or the exponent of %s: it has no derivative; %s",
+                      quoted(checker, cell->object->name, "a floating-point value"), bits_cure);
+    }
+  return false;
 }

@@ -51,6 +51,24 @@ static bool is_bare_union(const Object *object)
   return object->shape && object->shape->is_union;
 }
 
+static bool has_only_pointers(const Object *object)
+{
+  return object->shape && contents_of(object->shape).types == 1U << TY_PTR;
+}
+
+static bool has_no_tag(const Object *object)
+{
+  return is_bare_union(object) || has_only_pointers(object) || (object->shape && object->shape->kind == SHAPE_SCALAR);
+}
+
+static bool stores_pointer(const Cell *cell)
+{
+  for_each (pointers, cell->object->pointers)
+    if (pointers->targets.count && places_overlap(pointers->place, cell->place))
+      return true;
+  return false;
+}
+
 static bool has_varied_float(const Cell *cell)
 {
   for_each (other, cell->neighbours)
@@ -73,13 +91,14 @@ static void trace_load(Tracer *tracer, const Instr *load)
   CellList cells = is_float(result->type) ? (CellList){0} : cells_at(tracer->activity->cells, load, 0);
   for_each (cell, cells) {
     mark_value(tracer, result, disguise_in(tracer, cell));
-    if (result->type == TY_PTR && is_bare_union(cell->object) && !cell->is_written && has_varied_float(cell))
+    if (result->type == TY_PTR && has_no_tag(cell->object) && !stores_pointer(cell) && has_varied_float(cell))
       mark_value(tracer, result, &(Disguise){AS_POINTER, load});
     for_each (other, cell->neighbours) {
       const Instr *writer = other->type == TY_COUNT ? other->first_store : NULL;
       if (writer && !has_property(writer, IS_ACCESS) && is_varied_before(tracer->activity, other, load))
-        mark_value(tracer, result,
-                   &(Disguise){known_callee(writer) && type_size(result->type) == 1 ? AS_TEXT : AS_FOREIGN_INTEGER, writer});
+        mark_value(
+            tracer, result,
+            &(Disguise){known_callee(writer) && type_size(result->type) == 1 ? AS_TEXT : AS_FOREIGN_INTEGER, writer});
     }
   }
 }
@@ -156,8 +175,8 @@ static const Disguise *disguise_loaded(const Tracer *tracer, const Instr *load)
   CellList cells = cells_at(tracer->activity->cells, load, 0);
   for_each (cell, cells) {
     const Disguise *disguise = disguise_in(tracer, cell);
-    if (disguise && !load->is_phantom && is_ours(cell->object) && !has_varied_float(cell) &&
-        (disguise->kind != AS_CONVERSION || is_bare_union(cell->object)))
+    if (disguise && (!load->is_phantom || has_only_pointers(cell->object)) && is_ours(cell->object) &&
+        !has_varied_float(cell) && (disguise->kind != AS_CONVERSION || is_bare_union(cell->object)))
       return disguise;
   }
   return NULL;
@@ -182,7 +201,8 @@ static bool refuse_disguise(Checker *checker, const Instr *reader, const Disguis
   if (disguise->kind == AS_CONVERSION)
     refuse(checker, reader, "these bits: they are an integer that an active value was converted to; %s", bits_cure);
   else if (disguise->kind == AS_POINTER)
-    refuse(checker, reader, "these bits: they are those of an active value that was kept in a pointer; pass its address");
+    refuse(checker, reader,
+           "these bits: they are those of an active value that was kept in a pointer; pass its address");
   else
     refuse_foreign(checker, disguise->origin,
                    disguise->kind == AS_TEXT ? "its text is read as a floating-point value"
@@ -206,7 +226,8 @@ bool check_disguises(Checker *checker)
   }
   for_each (procedure, checker->program->procedures)
     for_each_nested (instr, procedure->copy->body) {
-      bool matters = instr->results.count && is_float(result_of(instr)->type) && is_useful(checker->activity, result_of(instr));
+      bool matters =
+          instr->results.count && is_float(result_of(instr)->type) && is_useful(checker->activity, result_of(instr));
       const Disguise *disguise = matters ? disguise_lifted(&tracer, instr) : NULL;
       if (disguise)
         return refuse_disguise(checker, instr, disguise);

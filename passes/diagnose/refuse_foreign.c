@@ -65,7 +65,7 @@ static bool refuse_result(Checker *checker, const Instr *instr)
                         foreign_cure(instr));
 }
 
-static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed)
+bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed)
 {
   const Obstacle *region =
       instr->obstacle ? instr->obstacle : procedure_of(checker->program, instr)->original->obstacle;
@@ -82,49 +82,6 @@ static bool refuse_overwrite(Checker *checker, const Instr *instr, const Object 
                         is_passed
                             ? "define it in this file, or declare its parameter as a pointer to const if it only reads"
                             : "define it in this file, or mark it 'no_derivative' if it writes no such value");
-}
-
-static bool is_read_as_float(const Activity *activity, const Object *object)
-{
-  for_each (cell, activity->cells->by_object[object->id])
-    if (cell->is_read && is_float(cell->type))
-      return true;
-  return false;
-}
-
-/* What the program only reads, after it has filled what it only writes; both hang from `parent`, or from statics. */
-static const Object *engine_output(const Checker *checker, const Instr *call, const Object *parent)
-{
-  const Activity *activity = checker->activity;
-  const Object *output = NULL;
-  bool has_input = false;
-  for_each (object, activity->points_to->objects) {
-    bool is_sibling = object->parent && (parent->symbol ? object->parent->symbol != NULL : object->parent == parent);
-    if (is_sibling)
-      for_each (cell, activity->cells->by_object[object->id]) {
-        has_input |= cell->varied_from < span_of(checker->program, call).latest && !is_read_as_float(activity, object);
-        if (!object->is_written && cell->useful_until > span_of(checker->program, call).earliest)
-          output = object;
-      }
-  }
-  return has_input ? output : NULL;
-}
-
-/* A library may have been given buffers beforehand, with a handle to run them by, as a plan for an FFT is. The sign is
-   a call with no result, between filling an array beside the handle and reading another. */
-static bool check_engine(Checker *checker, const Instr *call)
-{
-  if (call->op != OP_CALL || !is_unknown_code(checker->program, call) || call->operands.count != 2 ||
-      (call->results.count && is_float(result_of(call)->type)) ||
-      (direct_callee(call) && direct_callee(call)->has_no_derivative))
-    return false;
-  TargetList handles = targets_of(checker->activity->points_to, operand_of(call, 1));
-  for_each (handle, handles) {
-    const Object *output = handle.object->parent ? engine_output(checker, call, handle.object->parent) : NULL;
-    if (output)
-      return refuse_overwrite(checker, call, output, false);
-  }
-  return false;
 }
 
 /* The caller would get a null shadow, which means a constant. */
@@ -146,8 +103,6 @@ bool check_pointer_output(Checker *checker, const Instr *instr)
 
 bool check_foreign(Checker *checker, const Instr *instr)
 {
-  if (check_engine(checker, instr))
-    return true;
   const Activity *activity = checker->activity;
   const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
   bool is_detached = callee && callee->has_no_derivative;
@@ -166,7 +121,8 @@ bool check_foreign(Checker *checker, const Instr *instr)
   }
   if (is_unknown_code(checker->program, instr) && !is_detached && !(callee && callee->is_pure))
     for_each (object, activity->points_to->objects)
-      if (object->is_writable && is_useful_after(activity, exposed_cell(activity->cells, object), instr))
+      if (is_writable_at(checker->program, object, instr) &&
+          is_useful_after(activity, exposed_cell(activity->cells, object), instr))
         return refuse_overwrite(checker, instr, object, false);
   return false;
 }

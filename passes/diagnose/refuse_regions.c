@@ -51,9 +51,14 @@ typedef struct Crossing {
   const char *name;
 } Crossing;
 
+static bool is_input(const Value *value)
+{
+  return value->parameter_of && !value->parameter_of->owner;
+}
+
 static void note_value(Crossing *crossing, const Value *value)
 {
-  if (!is_active(crossing->checker->activity, value) || (value->parameter_of && !value->parameter_of->owner))
+  if (!is_active(crossing->checker->activity, value) || is_input(value))
     return;
   crossing->is_found = true;
   crossing->name = crossing->name ? crossing->name : value->name;
@@ -100,7 +105,8 @@ static void note_live_variables(Crossing *crossing, const Instr *call)
     if (!object || !object->name || !object->shape || object->shape->kind != SHAPE_SCALAR)
       continue;
     for_each (cell, activity->cells->by_object[object->id])
-      if (is_varied_before(activity, cell, call) && is_useful_after(activity, cell, call)) {
+      if (cell->first_store && !(cell->first_store->op == OP_STORE && is_input(operand_of(cell->first_store, 1))) &&
+          is_varied_before(activity, cell, call) && is_useful_after(activity, cell, call)) {
         crossing->is_found = true;
         crossing->name = crossing->name ? crossing->name : object->name;
       }
@@ -163,11 +169,17 @@ bool check_regions(Checker *checker)
 {
   if (check_obstacles(checker))
     return true;
+  InstrList switches = {0};
   if (has_region(checker->program))
     for_each (procedure, checker->program->procedures)
-      for_each_nested (instr, procedure->copy->body)
-        if (instr->op == OP_CALL &&
-            (check_crossing(checker, procedure, instr) || (instr->obstacle && check_foreign(checker, instr))))
+      for_each_nested (instr, procedure->copy->body) {
+        if (instr->op == OP_CALL && check_crossing(checker, procedure, instr))
           return true;
+        if (instr->obstacle)
+          list_push(checker->program->arena, switches, instr);
+      }
+  for_each (call, switches)
+    if (check_foreign(checker, call))
+      return true;
   return false;
 }

@@ -261,6 +261,14 @@ unsigned count_instrs(const Block *block)
   return count;
 }
 
+bool is_one_of(FunctionList list, const Function *function)
+{
+  for_each (member, list)
+    if (member == function)
+      return true;
+  return false;
+}
+
 const char *users_name(const Function *function)
 {
   const char *name = function->symbol->name;

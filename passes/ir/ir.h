@@ -163,6 +163,7 @@ struct Instr {
      an opaque barrier that no access may cross. */
   bool is_pinned;
   bool is_exact;     /* convert */
+  bool is_switch;    /* call: a `setjmp` that saves one coroutine before a jump to another */
   bool is_shadow;    /* slot */
   bool is_shortcut;  /* ne: it only skips work that would add zero, so true will always do */
   bool may_overlap;  /* copy */
@@ -228,10 +229,10 @@ struct Function {
   bool never_returns, returns_twice;
   bool is_const, is_pure, is_leaf; /* as GCC's attributes */
   bool is_nested;                  /* it has a static chain */
-  bool has_region;                 /* so it is not inlined: what its callers keep across it is not in the region */
-  bool is_library;                 /* declared in a system header or built in, so a name of the C library means that */
-  bool is_callback;                /* its address is taken, or a function whose address is taken may call it */
-  bool is_primal;                  /* it has derivatives of its own */
+  bool has_region;        /* or calls one. It is not inlined: what its callers keep across it is not in the region */
+  bool is_library;        /* declared in a system header or built in, so a name of the C library means that */
+  bool is_callback;       /* its address is taken, or a function whose address is taken may call it */
+  bool is_primal;         /* it has derivatives of its own */
   unsigned size_factors;  /* a bit for each parameter that `alloc_size` names, if it has the attribute `malloc` too */
   bool has_no_derivative; /* the attribute */
   bool is_settled;        /* its nested body is final and does not lead back to it, so it may be inlined */
@@ -344,6 +345,8 @@ static inline Function *direct_callee(const Instr *call)
   const Symbol *symbol = operand_of(call, 0)->symbol;
   return symbol ? symbol->function : NULL;
 }
+
+bool is_one_of(FunctionList list, const Function *function);
 
 /* The name in the source of a function, or of the one that a generated function stands for. */
 const char *users_name(const Function *function);

@@ -38,9 +38,10 @@ static void mark_switch(Function *function, Instr *call)
 {
   Module *module = function->module;
   function->has_region = true;
-  call->obstacle = new_region(module, (Obstacle){.what = arena_printf(&module->arena, "'%s'", known_callee(call)->name),
-                                                 .cure = "switch contexts in a function that touches no active value",
-                                                 .location = call->location});
+  call->obstacle = new_region(
+      module, (Obstacle){.what = arena_printf(&module->arena, "'%s'", known_callee(call)->name),
+                         .cure = "run the coroutine from start to end in a callee that touches no active value",
+                         .location = call->location});
 }
 
 /* `searched` has the functions that need no second look. After a true answer it is no longer right. */
@@ -86,6 +87,25 @@ static void spread(Map *marked, NodeList work, bool is_forward, const Map *withi
 static bool has_name_part(const Instr *call, const char *part)
 {
   return strstr(direct_callee(call)->symbol->name, part) != NULL;
+}
+
+/* `if (!setjmp(here)) longjmp(there, 1);` is how coroutines switch. */
+static bool starts_switch(const Instr *landing)
+{
+  const Instr *branch = landing->parent->last;
+  if (branch->op == OP_JUMP)
+    branch = branch->blocks[0]->last;
+  const Instr *test = branch->op == OP_BRANCH ? operand_of(branch, 0)->definition : NULL;
+  if (!test || (test->op != OP_EQ && test->op != OP_NE) || !const_equals(operand_of(test, 1), 0) ||
+      !has_name_part(landing, "setjmp") || landing->operands.count < 2)
+    return false;
+  Address here = split_address(operand_of(landing, 1));
+  for_each_instr (instr, branch->blocks[test->op == OP_NE])
+    if (callee_of(instr) && has_name_part(instr, "longjmp") && instr->operands.count > 1) {
+      Address there = split_address(operand_of(instr, 1));
+      return there.base != here.base || there.offset != here.offset;
+    }
+  return false;
 }
 
 static InstrList find_jumps(const Finder *finder)
@@ -152,7 +172,7 @@ static const Obstacle *describe_region(const Function *function, InstrList jumps
   Obstacle fields = *function->obstacle;
   fields.other_end = jumps.count ? list_last(jumps)->location : 0;
   for_each (jump, jumps)
-    if (switches_context(jump)) {
+    if (switches_context(jump) && !jump->is_switch) {
       fields = *jump->obstacle;
       fields.other_end = function->obstacle->location;
     }
@@ -188,10 +208,12 @@ bool confine_jumps(Function *function)
   InstrList instrs = all_instrs(&scratch, function), landings = {0};
   bool is_movable = function->obstacle && function->obstacle->kind == OBSTACLE_JUMP;
   for_each (instr, instrs) {
+    if (returns_twice(instr)) {
+      instr->is_switch = starts_switch(instr);
+      list_push(&scratch, landings, instr);
+    }
     if (switches_context(instr))
       mark_switch(function, instr);
-    if (returns_twice(instr))
-      list_push(&scratch, landings, instr);
     is_movable &= !is_nonlocal_goto(instr);
   }
   bool changed = is_movable && replace_nonlocal_gotos(function);

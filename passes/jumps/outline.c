@@ -92,17 +92,31 @@ static Value *variable_for(Outliner *outliner, Value *value)
   return slot;
 }
 
+/* An address is computed again, since storing a pointer to active memory would take a derivative. */
+static void demote_operands(Outliner *outliner, Instr *user)
+{
+  resolve_operands(user);
+  for_each (operand, user->operands) {
+    const Block *home = defining_block(operand);
+    if (!home || defined_by(operand, OP_SLOT) || is_moved(outliner, home) == is_moved(outliner, user->parent))
+      continue;
+    if (defined_by(operand, OP_OFFSET) || defined_by(operand, OP_MEMBER)) {
+      Builder builder = builder_before(outliner->module, user);
+      Instr *copy = clone_instr(&builder, &(Map){.arena = outliner->arena}, operand->definition);
+      demote_operands(outliner, copy);
+      user->operands.items[operand_at] = result_of(copy);
+    } else {
+      user->operands.items[operand_at] = load_variable(outliner, user, variable_for(outliner, operand), operand);
+    }
+  }
+}
+
+/* Last first, so that an address that is copied still names its own operands. */
 static void demote_crossing_values(Outliner *outliner, Graph graph)
 {
-  for_each (node, graph.nodes)
-    for_each_instr (instr, node->block) {
-      resolve_operands(instr);
-      for_each (operand, instr->operands) {
-        const Block *home = defining_block(operand);
-        if (home && !defined_by(operand, OP_SLOT) && is_moved(outliner, home) != is_moved(outliner, node->block))
-          instr->operands.items[operand_at] = load_variable(outliner, instr, variable_for(outliner, operand), operand);
-      }
-    }
+  for (unsigned i = graph.nodes.count; i-- > 0;)
+    for_each_instr_backward (instr, graph.nodes.items[i]->block)
+      demote_operands(outliner, instr);
 }
 
 /* Goes to the target that `number` is the index of. */
