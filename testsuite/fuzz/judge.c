@@ -212,7 +212,9 @@ static bool check_point(Trial *trial)
     fail(trial, "oracle: %s", report->fault);
   if (report->ending == TOO_LONG || report->greatest_exponent > MOST_EXPONENT)
     return false;
-  double tolerance = ldexp(report->used_float ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE, (int)report->greatest_exponent);
+  /* An adjoint adds in `float` even where the function only moves elements of W. */
+  bool has_floats = report->used_float || trial->builds->program->lengths[W] > 1;
+  double tolerance = ldexp(has_floats ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE, (int)report->greatest_exponent);
   trial->tolerances[0] = tolerance;
   trial->tolerances[1] = ldexp(tolerance, (int)report->greatest_exponent);
   trial->has_noise = trial->is_blurred = false;
