@@ -38,9 +38,15 @@ static Object *child_of(PointsTo *points_to, Object *parent, const Shape *shape)
    Pointers to floats are cast freely, but a pointer to a pointer is taken at its word. */
 static bool may_lead_to(const Shape *pointee, const Shape *variable)
 {
+  bool is_array = variable && variable->kind == SHAPE_ARRAY;
   while (variable && variable->kind == SHAPE_ARRAY)
     variable = variable->element;
-  if (!variable || !pointee || pointee->size == 1 || variable->size == 1)
+  if (!variable || !pointee || (is_array && variable->size == 1))
+    return true;
+  /* Were a typed pointer read as anything else, integers would carry it, and soon all pointers would lead anywhere. */
+  if (variable->kind == SHAPE_SCALAR && variable->element)
+    return pointee == variable && variable->may_reach_float;
+  if (pointee->size == 1)
     return true;
   if (!variable->may_reach_float)
     return pointee->holds_float;
