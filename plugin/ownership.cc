@@ -109,6 +109,7 @@ FunctionTraits describe_function(Arena *arena, const Function *function)
   if (!body)
     return traits;
   traits.end = outside_macros(body->function_end_locus);
+  traits.is_inline = DECL_DECLARED_INLINE_P(decl);
   traits.is_called = cgraph_node::get(decl)->callers;
   traits.can_jump = body->calls_setjmp || body->has_nonlocal_label;
   traits.is_users = is_users(decl);
@@ -159,6 +160,7 @@ void check_unit()
   Host host = {};
   host.lift = lift_for_checking;
   host.locate = locate_source;
+  host.ir_dump = dump_file;
   host.keeps_statements = true;
   OwnershipHost ownership = {};
   add_traits(&ownership);

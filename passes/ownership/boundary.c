@@ -34,8 +34,11 @@ static const Value *parameter_at(const Walk *walk, unsigned position)
 
 static Id parameter_term(Walk *walk, unsigned position)
 {
-  if (!is_refcounted_shape(walk->subject->traits.pointees.items[position - 1]) ||
-      effect_on(walk, position, EFFECT_SINKS, EFFECT_ESCAPES))
+  const FunctionTraits *traits = &walk->subject->traits;
+  const Shape *pointee = traits->pointees.items[position - 1];
+  /* An inline function may be a checked cast. */
+  bool is_generic = walk->is_inferring && traits->is_inline && !pointee && parameter_at(walk, position)->type == TY_PTR;
+  if (!(is_refcounted_shape(pointee) || is_generic) || effect_on(walk, position, EFFECT_SINKS, EFFECT_ESCAPES))
     return unknown_term(walk->state, parameter_at(walk, position)->type);
   if (effect_on(walk, position, EFFECT_CONSUMES, EFFECT_CONSUMES))
     return create_object(walk, EVENT_CONSUMED_PARAMETER, OBJECT_MORTAL, 1);
@@ -71,11 +74,11 @@ static void check_result(Walk *walk, Id id, Location location)
   const Contract *contract = walk->subject->function->contract;
   ResultKind promise = contract ? contract->result : RESULT_UNKNOWN;
   Object *object = &term_at(walk, id)->object;
-  gather_count(walk, id);
+  gather_count(walk, id, false);
   if (!is_followed(term_at(walk, id)))
     return;
   bool has_spare = object->spare && !is_still_in_field(walk->state, id);
-  if (object->is_floating || object->may_float)
+  if (object->is_floating || object->may_float || object->is_doubted)
     promise = RESULT_UNKNOWN;
   if (promise == RESULT_OWNED && object->count + (has_spare ? object->spare : 0) < 1)
     report_fault(walk, FAULT_RESULT_NOT_OWNED, id, location);
@@ -147,18 +150,20 @@ void leave_function(Walk *walk, unsigned way)
     return;
   if (is_followed(term_at(walk, result)) && term_at(walk, result)->object.is_dead)
     report_fault(walk, FAULT_USED, result, state->returning);
-  if (root_of(state, result) != result ||
-      (is_followed(term_at(walk, result)) && !is_refcounted_shape(subject->traits.result) && !walk->is_inferring &&
-       !subject->function->contract))
-    forget(state, result);
   if (walk->is_inferring) {
     add_outcome(walk, result);
     return;
   }
+  const Shape *pointee = subject->traits.result;
+  if (root_of(state, result) != result && !(pointee && pointee->kind == SHAPE_SCALAR))
+    forget(state, result);
   check_result(walk, result, state->returning);
   for (unsigned position = 1; position <= subject->traits.pointees.count; position++)
     check_parameter(walk, position, !way, state->returning);
-  for_each_term (id, state)
-    settle(walk, id);
+  /* The globals last, since they may be given the references of what equals them. */
+  for (int is_last = 0; is_last < 2; is_last++)
+    for_each_term (id, state)
+      if (is_symbol(&state->terms[id]) == is_last)
+        settle(walk, id);
   confirm_suspicions(walk, state->returning);
 }

@@ -35,7 +35,7 @@ static bool has_effect(const Step *call, unsigned position, EffectKind first, Ef
 
 /* Errors. */
 
-static bool names_an_error(const char *name)
+bool names_an_error(const char *name)
 {
   return name && (strstr(name, "err") || strstr(name, "status") || strstr(name, "fail") || strcmp(name, "rc") == 0);
 }
@@ -106,7 +106,7 @@ static void pass_plainly(Walk *walk, unsigned position, PassingKind passing)
   if (!is_read_only && position != contract->result_argument &&
       !has_effect(step, position, EFFECT_RETAINS, EFFECT_RELEASES))
     expose_memory(walk, id);
-  bool is_plain_member = root != id && pointee && pointee->kind != SHAPE_RECORD;
+  bool is_plain_member = root != id && (pointee ? pointee->kind != SHAPE_RECORD : callee && callee->is_library);
   bool is_borrowed = term->is_slot || !is_followed(term)
                          ? pointee || is_read_only || position > step->call.pointees.count
                      : root == id ? is_refcounted_shape(pointee) || (pointee && contract != &no_contract)
@@ -308,11 +308,27 @@ static void apply_to_object(Walk *walk, Effect effect, Id id, Id holder)
   }
 }
 
+/* Only its type tells what a variadic argument is for. */
+static bool points_to_object(const Value *address)
+{
+  const Shape *shape = defined_by(address, OP_SLOT) ? address->definition->shape
+                       : address->symbol            ? address->symbol->shape
+                                                    : address->pointee;
+  while (shape && shape->kind != SHAPE_SCALAR)
+    shape = shape->kind == SHAPE_ARRAY ? shape->element : shape->fields.count ? shape->fields.items[0].shape : NULL;
+  return shape && is_refcounted_shape(shape->element);
+}
+
 static void apply_to_pointer(Walk *walk, Effect effect, Id address, Id holder)
 {
   Place place = place_behind(walk->step, effect.argument);
   if (is_zero(term_at(walk, address)->range))
     return;
+  if (effect.argument > walk->step->call.pointees.count &&
+      !points_to_object(argument_of(walk->step->instr, effect.argument))) {
+    expose_memory(walk, address);
+    return;
+  }
   Id old = effect.kind == EFFECT_CLEARS || effect.when == WHEN_MAYBE ? load_from(walk, address, place) : NO_TERM;
   if (effect.when == WHEN_MAYBE && (effect.kind != EFFECT_OUT_BORROWED || term_at(walk, old)->object.count)) {
     forget(walk->state, old);

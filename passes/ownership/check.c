@@ -96,11 +96,35 @@ static const void *field_in_doubt(const Walk *walk, const Finding *finding)
   return is_declared ? NULL : finding->field;
 }
 
+/* A variable that is set in two places, and then mistreated in one, is one fault. */
+static bool is_repeated(const Walk *walk, unsigned index)
+{
+  const Finding *finding = &walk->findings.items[index];
+  for (const Finding *other = walk->findings.items; other < walk->findings.items + walk->findings.count; other++)
+    if (other->fault == finding->fault && !other->field && other->object.name == finding->object.name &&
+        (finding->object.name || finding->fault != FAULT_LEAK) &&
+        (other->location == finding->location
+             ? other < finding
+             : finding->fault == FAULT_LEAK && other->is_precise > finding->is_precise))
+      return true;
+  return false;
+}
+
+/* A function may do no more than add a reference for a field or a global, as another may release one. */
+static bool is_deliberate(const Walk *walk, const Finding *finding)
+{
+  const Event *last = finding->object.history;
+  return finding->fault == FAULT_LEAK && last && last->kind == EVENT_RETAINED && !finding->object.was_used &&
+         birth_of(&finding->object)->kind == EVENT_LOADED && !map_get(&walk->balanced, last->instr);
+}
+
 static void keep_reports(const Walk *walk)
 {
   Subject *subject = walk->subject;
   subject->reports.count = 0;
   for_each (finding, walk->findings) {
+    if (is_repeated(walk, finding_at) || is_deliberate(walk, &finding))
+      continue;
     list_push(&walk->unit->module->arena, subject->reports,
               (Report){explain_finding(walk, &finding), field_in_doubt(walk, &finding)});
     Report *items = subject->reports.items, added = list_last(subject->reports);
@@ -125,8 +149,13 @@ static void check_subject(Unit *unit, Subject *subject)
     subject->missed = "it has too many paths, or too many values";
   else
     finish_outcomes(&walk);
+  if (unit->module->host->ir_dump)
+    dump_walk(&walk, unit->module->host->ir_dump);
   if (is_checked(subject))
     keep_reports(&walk);
+  for_each (segment, walk.plan.segments)
+    for_each (state, segment->states)
+      free(state);
   free_outcomes(subject);
   for_each (outcome, walk.outcomes)
     list_push(&unit->module->arena, subject->outcomes, outcome);

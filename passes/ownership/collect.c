@@ -56,7 +56,22 @@ static bool says_something(const State *state, Id id)
     return true;
   if (term->is_forgotten || term->is_escaped)
     return !is_literal(term);
-  return !is_literal(term) && !is_symbol(term) && term->op != OP_ADD && is_informative(state, id);
+  return !is_literal(term) && !is_symbol(term) && is_informative(state, id);
+}
+
+/* A value that was read again, and has not been tested, leaves its cell as it was before. */
+static bool undo_reloads(const Collector *collector)
+{
+  State *state = collector->old;
+  bool has_undone = false;
+  for_each_cell (cell, state) {
+    const Term *value = &state->terms[cell->value];
+    if (value->op == TERM_RELOADED && !cell->is_written && !collector->is_needed[cell->value]) {
+      cell->value = value->left;
+      has_undone = cell->is_stale = true;
+    }
+  }
+  return has_undone;
 }
 
 static bool is_cell_needed(const Collector *collector, const Cell *cell)
@@ -191,6 +206,8 @@ State *collect_state(Walk *walk)
   find_reached(&collector);
   drop_unreached(walk, &collector);
   find_needed(&collector);
+  if (undo_reloads(&collector))
+    find_needed(&collector);
   copy_needed(&collector);
   new->suspicion_count = old->suspicion_count;
   memcpy(new->suspicions, old->suspicions, sizeof new->suspicions);

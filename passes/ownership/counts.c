@@ -18,6 +18,7 @@ static Event *push_event(Walk *walk, Object *object, EventKind kind)
   Event *event = arena_new(&walk->arena, Event);
   *event = (Event){object->history, kind, ++walk->time, walk->step ? walk->step->instr : NULL, NULL, NULL};
   object->history = event;
+  object->was_used = false;
   return event;
 }
 
@@ -68,7 +69,8 @@ void forget(State *state, Id id)
 {
   id = root_of(state, id);
   Term *term = &state->terms[id];
-  if (id == NO_TERM || is_single(term->range) || term->type != TY_PTR)
+  if (id == NO_TERM || is_single(term->range) || term->type != TY_PTR ||
+      (is_symbol(term) && !term->object.count && !term->object.is_doubted))
     return;
   term->is_forgotten = !term->is_slot && (term->is_input || term->is_forgotten || term->object.kind);
   term->object = (Object){0};
@@ -82,6 +84,14 @@ void forget(State *state, Id id)
       forget(state, value);
       cell = state->cells - 1;
     }
+}
+
+/* GCC puts the call of a cleanup function at the variable's declaration. */
+static Location current_location(const Walk *walk)
+{
+  const Step *step = walk->step;
+  Location returning = step->returning ? step->returning : walk->state->returning;
+  return step->is_cleanup && returning ? returning : step->instr->location;
 }
 
 /* Death. */
@@ -115,7 +125,9 @@ void use_object(Walk *walk, Id id)
 {
   id = root_of(walk->state, id);
   if (followed(walk, id) && followed(walk, id)->is_dead)
-    report_fault(walk, FAULT_USED, id, walk->step->instr->location);
+    report_fault(walk, FAULT_USED, id, current_location(walk));
+  else if (followed(walk, id))
+    followed(walk, id)->was_used = true;
 }
 
 void keep_alive(Walk *walk, Id id, Id holder)
@@ -137,7 +149,7 @@ static void change_count(Walk *walk, Id id, EventKind kind, const void *field)
   Object *object = followed(walk, id);
   int change = change_of(kind), since = 0;
   object->count += change;
-  bool is_drifting = abs(object->count) > COUNT_LIMIT;
+  bool is_drifting = abs(object->count) > COUNT_LIMIT || object->is_doubted;
   for (const Event *event = object->history; event && object->count * change > 1; event = event->previous) {
     if (event->instr == walk->step->instr && event->kind == kind && event->time < walk->segment_time)
       is_drifting |= (since + change) * change > 0;
@@ -148,7 +160,18 @@ static void change_count(Walk *walk, Id id, EventKind kind, const void *field)
     forget(walk->state, id);
 }
 
-void gather_count(Walk *walk, Id id)
+static void move_count(Object *to, Object *from)
+{
+  if (!from->count)
+    return;
+  if (!to->count)
+    to->history = from->history, to->name = from->name;
+  to->count += from->count;
+  from->count = 0;
+  from->is_kept = true;
+}
+
+void gather_count(Walk *walk, Id id, bool is_lost)
 {
   for_each_term (test, walk->state) {
     const Term *term = term_at(walk, test);
@@ -159,11 +182,10 @@ void gather_count(Walk *walk, Id id)
     if (!twin || !(is_symbol(term_at(walk, id)) || is_symbol(term_at(walk, other)))) {
       forget(walk->state, id);
       forget(walk->state, other);
-    } else if (twin->count) {
-      object->history = object->count ? object->history : twin->history;
-      object->count += twin->count;
-      twin->count = 0;
-      twin->is_kept = true;
+    } else if (is_lost && is_symbol(term_at(walk, other))) {
+      move_count(twin, object);
+    } else {
+      move_count(object, twin);
     }
   }
 }
@@ -185,9 +207,11 @@ void retain(Walk *walk, Id id)
 static Object *start_ending(Walk *walk, Id id, Fault fault)
 {
   if (followed(walk, id) && followed(walk, id)->count <= 0)
-    gather_count(walk, id);
+    gather_count(walk, id, false);
   Object *object = followed(walk, id);
-  if (!object)
+  if (object && object->is_doubted)
+    forget(walk->state, id);
+  if (!followed(walk, id) || object->is_doubted)
     return NULL;
   const Event *birth = birth_of(object), *acquisition = newest_acquisition(object);
   if (object->count <= 0 && birth && birth->field)
@@ -196,7 +220,7 @@ static Object *start_ending(Walk *walk, Id id, Fault fault)
     map_add(&walk->balanced, acquisition->instr);
   object->is_floating = false;
   if (object->is_dead)
-    report_fault(walk, fault, id, walk->step->instr->location);
+    report_fault(walk, fault, id, current_location(walk));
   return followed(walk, id);
 }
 
@@ -207,7 +231,7 @@ void release(Walk *walk, Id id)
     return;
   /* What a cell holds may be released just before the cell is overwritten. */
   if (object->count + object->spare + count_stores(walk->state, id) <= 0 && object->count >= 0) {
-    report_fault(walk, FAULT_RELEASED, id, walk->step->instr->location);
+    report_fault(walk, FAULT_RELEASED, id, current_location(walk));
     return;
   }
   object->was_released |= object->count <= 0;

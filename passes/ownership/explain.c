@@ -134,7 +134,8 @@ Diagnostic explain_finding(const Walk *walk, const Finding *finding)
   for (unsigned count = 0; event; event = event->previous)
     if (event->kind != EVENT_OVERWRITTEN && (count++ < EVENT_LIMIT || !event->previous))
       tell_event(&story, event);
-  if (finding->is_global)
+  /* A global has no first event. */
+  if (!birth_of(&finding->object) || birth_of(&finding->object)->kind > EVENT_LOADED)
     list_push(arena, story.backward,
               (Remark){walk->subject->function->location, "the function starts with no reference to it"});
 

@@ -13,7 +13,8 @@ static const Event *newest_ending(const Object *object)
 static const void *cause_of(const Walk *walk, Fault fault, const Term *term)
 {
   const Object *object = &term->object;
-  const Event *event = fault == FAULT_USED || term->identity ? newest_ending(object) : birth_of(object);
+  const Event *event =
+      fault == FAULT_USED || (term->identity && fault != FAULT_LEAK) ? newest_ending(object) : birth_of(object);
   if (fault == FAULT_LEAK && newest_acquisition(object) && newest_acquisition(object)->kind == EVENT_RETAINED)
     event = newest_acquisition(object);
   if (!event)
@@ -24,12 +25,9 @@ static const void *cause_of(const Walk *walk, Fault fault, const Term *term)
 static Finding make_finding(const Walk *walk, Fault fault, Id id, Location location)
 {
   const Term *term = term_at(walk, id);
-  return (Finding){fault,
-                   cause_of(walk, fault, term),
-                   location,
-                   .is_global = term->identity,
-                   .object = term->object,
-                   .turns = walk->state->turns};
+  return (Finding){fault, cause_of(walk, fault, term), location,
+
+                   .object = term->object, .turns = walk->state->turns};
 }
 
 /* Of one cause's findings it keeps the same, whatever the order of the walk. */
@@ -68,19 +66,31 @@ static void suspect(Walk *walk, Finding finding)
   state->suspicions[state->suspicion_count++] = (Suspicion){kept, 0};
 }
 
+/* Of another object to this one's variable, in the current segment; or zero. */
+static Location find_assignment(const Walk *walk, Id id)
+{
+  const Object *object = &term_at(walk, id)->object;
+  Location location = 0;
+  for (const Step *step = walk->segment->steps.items; step <= walk->step; step++)
+    for_each (result, step->instr->results)
+      if (result->name == object->name && step->instr->op == OP_CALL)
+        location = walk->values[value_index(&walk->plan, result)] == id ? 0 : step->instr->location;
+  return location;
+}
+
 static void suspect_leak(Walk *walk, Id id)
 {
   Finding finding = make_finding(walk, FAULT_LEAK, id, 0);
   const Event *last = finding.object.history;
-  finding.is_precise =
-      last && last->time >= walk->segment_time && (last->kind == EVENT_GIVEN_BACK || last->kind == EVENT_OVERWRITTEN);
-  if (finding.is_precise)
+  if (last && last->time >= walk->segment_time && (last->kind == EVENT_GIVEN_BACK || last->kind == EVENT_OVERWRITTEN))
     finding.location = last->instr->location;
+  else if (walk->segment && finding.object.name)
+    finding.location = find_assignment(walk, id);
+  finding.is_precise = finding.location;
   suspect(walk, finding);
 }
 
-/* The newest store that has not been given back. */
-static const Event *newest_store(const Object *object)
+const Event *newest_store(const Object *object)
 {
   int balance = 0;
   for (const Event *event = object->history; event; event = event->previous)
@@ -117,7 +127,7 @@ void settle(Walk *walk, Id id)
 {
   const Term *term = term_at(walk, id);
   if (is_followed(term) && term->object.count)
-    gather_count(walk, id);
+    gather_count(walk, id, true);
   if (!is_followed(term))
     return;
   const Event *store = newest_store(&term->object);

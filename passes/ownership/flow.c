@@ -1,7 +1,7 @@
 /* Walks all the paths through a function, with a bounded set of states at the start of each segment.
 
-   States are joined whenever that loses nothing. Beyond a first limit, those that count alike are joined at the cost of
-   other facts; beyond a second, the objects that they disagree on are given up. */
+   States are joined whenever that loses nothing of their values. Beyond a first limit, those that count alike are
+   joined at the cost of other facts; beyond a second, the objects that they disagree on are given up. */
 #include "ownership/walk.h"
 
 #include "ir/const.h"
@@ -49,7 +49,7 @@ Id term_of(Walk *walk, const Value *value)
 static void name_object(Walk *walk, const Value *value, Id id)
 {
   Term *term = term_at(walk, id);
-  if (is_followed(term) && !term->object.name && value->name && value->name[0] != '_')
+  if (is_followed(term) && !term->identity && value->name && value->name[0] != '_')
     term->object.name = value->name;
 }
 
@@ -92,7 +92,7 @@ static bool join_with_any(Walk *walk, StateList *states, State **state, Loss lim
 
 void add_state(Walk *walk, StateList *states, State *state)
 {
-  while (state && (join_with_any(walk, states, &state, states->count < FACTS_LIMIT ? LOSES_NOTHING : LOSES_FACTS) ||
+  while (state && (join_with_any(walk, states, &state, states->count < FACTS_LIMIT ? LOSES_MEMORY : LOSES_FACTS) ||
                    (states->count >= COUNTS_LIMIT && join_with_any(walk, states, &state, LOSES_COUNTS))))
     continue;
   if (!state)
@@ -121,8 +121,10 @@ static void go_to(Walk *walk, Segment *next)
       if (instr->blocks[0]->parameters.items[i] == value)
         source = operand_of(instr, i);
     Id id = state->roots[state->root_count++] = term_of(walk, source);
-    name_object(walk, value, id);
+    if (source != value)
+      name_object(walk, value, id);
   }
+  shorten_chains(walk);
   State *arriving = collect_state(walk);
   for (unsigned i = 0; instr && instr->op == OP_JUMP && i < arriving->suspicion_count; i++)
     if (!arriving->suspicions[i].lost)
@@ -148,12 +150,15 @@ static bool assume(Walk *walk, const Value *condition, bool truth)
 {
   State *state = walk->state;
   Id id = term_of(walk, condition), expected = as_expected(state, id);
-  if (!refine(state, id, range_at(truth)))
+  bool is_known = is_single(range_of(state, id));
+  if (!refine(state, id, range_at(truth)) || !(is_known || is_consistent(state)))
     return false;
   if (expected != id && !range_has(range_of(state, expected), truth)) {
     for_each_term (other, state)
-      if (is_followed(&state->terms[other]))
+      if (is_followed(&state->terms[other]) && state->terms[other].object.count)
         forget(state, other);
+      else
+        state->terms[other].object.is_doubted = is_followed(&state->terms[other]);
   }
   return true;
 }
@@ -207,11 +212,22 @@ static Id run_pure(Walk *walk)
   if (walk->step->tests_for_borrow &&
       (tells_new_from_borrowed(walk, left, right) || tells_new_from_borrowed(walk, right, left)))
     return constant_term(state, instr->op == OP_NE);
+  int64_t a = range_of(state, left).low, b;
+  if (right && const_get_int(operand_of(instr, 1), &b)) {
+    /* The high bits of a mask matter, and outside loops a count may be exact. */
+    if (instr->op == OP_AND)
+      right = constant_term(state, b);
+    bool is_sum = instr->op == OP_ADD && !walk->segment->loop_depth && is_single(range_of(state, left));
+    if (is_sum && !__builtin_add_overflow(a, b, &b) && range_has(range_of_type(type), b))
+      return constant_term(state, b);
+  }
   if (!walk->step->is_indexed)
     return compute_term(state, instr->op, type, left, right);
   if (!operand_of(instr, 1)->constant && term_at(walk, left)->depth < UINT8_MAX / 8)
     return recall_term(state, TERM_INDEXED, NULL, TY_PTR, left, right);
   Id root = root_of(state, left);
+  if (term_at(walk, root)->is_slot)
+    forget(state, root);
   return recall_term(state, TERM_INDEXED, NULL, TY_PTR, root, unknown_term(state, TY_I64));
 }
 
@@ -309,6 +325,7 @@ static bool run_step(Walk *walk, unsigned way)
 static void run_segment(Walk *walk, const Segment *segment, const State *start)
 {
   State *state = walk->state = copy_state(start);
+  walk->segment = segment;
   walk->segment_time = ++walk->time;
   for (unsigned i = 0; i < segment->live.count; i++)
     walk->values[value_index(&walk->plan, segment->live.items[i])] = state->roots[i];
@@ -362,8 +379,5 @@ void walk_function(Walk *walk)
   go_to(walk, walk->plan.segments.items[0]);
   free(entry);
   run_all(walk);
-  for_each (segment, walk->plan.segments)
-    for_each (state, segment->states)
-      free(state);
   walk->step = NULL;
 }

@@ -45,6 +45,11 @@ static Place place_of_cell(const State *outcome, const Cell *cell, Id content)
   return (Place){cell->type, outcome->terms[content].object.kind ? HOLDS_OBJECT : HOLDS_OTHER, cell->field};
 }
 
+static bool is_root(const State *outcome, Id id)
+{
+  return outcome->root_count && outcome->roots[outcome->root_count - 1] == id;
+}
+
 static bool bind_inputs(Importer *importer)
 {
   Walk *walk = importer->walk;
@@ -63,7 +68,12 @@ static bool bind_inputs(Importer *importer)
       if (is_loaded[cell - outcome->cells] || !cell->initial || !importer->is_bound[cell->base])
         continue;
       has_changed = is_loaded[cell - outcome->cells] = true;
-      Id actual = load_from(walk, address_of_cell(importer, cell), place_of_cell(outcome, cell, cell->initial));
+      Id address = address_of_cell(importer, cell);
+      /* A mere test in the helper must not replace what the caller expects of a stale cell. */
+      if (cell->initial == cell->value && !change_of_count(outcome, cell->initial) && is_stale(walk->state, address) &&
+          !is_root(outcome, cell->initial))
+        continue;
+      Id actual = load_from(walk, address, place_of_cell(outcome, cell, cell->initial));
       if (!bind_input(importer, cell->initial, actual))
         return false;
     }
@@ -76,7 +86,7 @@ static Id import_object(Importer *importer, Id id)
   Walk *walk = importer->walk;
   const Object *model = &importer->outcome->terms[id].object;
   int count = change_of_count(importer->outcome, id);
-  if (count < 0 || model->is_dead)
+  if (count < 0 || model->is_dead || importer->outcome->terms[id].is_input)
     return unknown_term(walk->state, TY_PTR);
   Id image = create_object(walk, count ? EVENT_CREATED : EVENT_LENT, model->kind, count);
   if (image == NO_TERM)
@@ -174,6 +184,23 @@ static void finish_effects(Importer *importer, Id id)
       consume(walk, actual, NO_TERM);
 }
 
+/* A helper that gives a new reference has not also failed, whatever it let its callees do to `error`. */
+static void clear_errors(const Importer *importer)
+{
+  Walk *walk = importer->walk;
+  const State *outcome = importer->outcome;
+  bool has_succeeded = false;
+  for_each_term (id, outcome)
+    has_succeeded |= !outcome->terms[id].is_input && change_of_count(outcome, id) > 0;
+  for (unsigned i = 0; has_succeeded && i < direct_callee(walk->step->instr)->parameter_types.count; i++) {
+    const Value *error = operand_of(walk->step->instr, i + 1);
+    const Shape *shape = defined_by(error, OP_SLOT) ? error->definition->shape : NULL;
+    if (shape && shape->kind == SHAPE_SCALAR && names_an_error(error->name) &&
+        outcome->terms[outcome->roots[i]].is_exposed)
+      store_to(walk, term_of(walk, error), constant_term(walk->state, 0), (Place){shape->scalar, HOLDS_OTHER, NULL});
+  }
+}
+
 /* Ignored statuses. */
 
 static bool consumes_more(const State *first, const State *second)
@@ -217,6 +244,7 @@ bool run_helper(Walk *walk, unsigned way)
   for_each_term (id, outcome)
     if (importer.is_bound[id])
       start_effects(&importer, id);
+  clear_errors(&importer);
   repeat_stores(&importer);
   for_each_term (id, outcome)
     keep_as_helper_does(&importer, id);

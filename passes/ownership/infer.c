@@ -31,7 +31,7 @@ static void settle_output(Walk *walk, Id id)
   if (!is_followed(term) || (term->is_input && !is_symbol(term)))
     return;
   if (id == result_in(walk, walk->state))
-    gather_count(walk, id);
+    gather_count(walk, id, false);
   int given = id == result_in(walk, walk->state) && term->object.count > 0;
   int lent = term->object.count < 0 && is_handed_out(walk, id) ? -1 : 0;
   term->object.count -= given + lent;
@@ -89,6 +89,9 @@ static void check_retains(Walk *walk, State *outcome)
 static bool is_plain_borrow(const Walk *walk, const State *outcome, Id id)
 {
   const Term *term = &outcome->terms[id];
+  /* A caller can compare the result with its argument, or with a global. */
+  if (is_symbol(term) && walk->subject->traits.is_called)
+    return false;
   for (unsigned i = 0; i + 1 < outcome->root_count; i++)
     if (outcome->roots[i] == id && (walk->subject->traits.is_called || term->object.count))
       return false;
@@ -96,22 +99,33 @@ static bool is_plain_borrow(const Walk *walk, const State *outcome, Id id)
          (!term->object.spare || term->depth == 0 || is_still_in_field(outcome, id));
 }
 
-/* The two look the same to a caller. Reports what `second` does not do and `first` does. */
-static void check_agreement(Walk *walk, const State *first, State *second)
+/* The two look the same to a caller. Finds the object that `second` treats as a borrow and `first` does not. */
+static Id find_disagreement(const Walk *walk, const State *first, const State *second)
 {
-  walk->state = second;
   const Term *owned = &first->terms[result_in(walk, first)];
   Id result = result_in(walk, second);
   if (is_followed(owned) && owned->object.count > 0 && !owned->object.is_floating &&
       is_plain_borrow(walk, second, result))
-    report_fault(walk, FAULT_RESULT_MIXED, result, second->returning);
+    return result;
   for (unsigned i = 0; i < walk->subject->function->body->parameters.count; i++) {
     const Term *consumed = &first->terms[first->roots[i]], *left = &second->terms[second->roots[i]];
     if (is_followed(consumed) && is_followed(left) && consumed->object.count < 0 && left->object.count == 0 &&
-        !count_stores(first, first->roots[i]) && second->roots[i] != result && birth_of(&left->object) &&
-        consumed->object.history->kind != EVENT_STORED)
-      report_fault(walk, FAULT_SOMETIMES_CONSUMED, second->roots[i], second->returning);
+        second->roots[i] != result && !newest_store(&consumed->object))
+      return second->roots[i];
   }
+  return NO_TERM;
+}
+
+/* After a join has lost facts, the callers may know more than the outcomes show. */
+static void check_agreement(Walk *walk, const State *first, State *second)
+{
+  Id id = find_disagreement(walk, first, second);
+  walk->state = second;
+  if (id && walk->is_blurred)
+    forget(second, id);
+  else if (id)
+    report_fault(walk, id == result_in(walk, second) ? FAULT_RESULT_MIXED : FAULT_SOMETIMES_CONSUMED, id,
+                 second->returning);
 }
 
 static bool results_overlap(const Walk *walk, const State *first, const State *second)
@@ -119,19 +133,46 @@ static bool results_overlap(const Walk *walk, const State *first, const State *s
   return !is_empty(intersect(range_of(first, result_in(walk, first)), range_of(second, result_in(walk, second))));
 }
 
-typedef enum Eagerness { IF_ALIKE, IF_COUNTS_AGREE, IF_RESULTS_OVERLAP, ALWAYS } Eagerness;
+static bool results_count_alike(const Walk *walk, const State *first, const State *second)
+{
+  const Term *a = &first->terms[result_in(walk, first)], *b = &second->terms[result_in(walk, second)];
+  return is_followed(a) == is_followed(b) && is_zero(a->range) == is_zero(b->range) &&
+         (!is_followed(a) || a->object.count == b->object.count);
+}
+
+/* Makes a retained input into a new reference, so that outcomes which differ only in what they return can merge. */
+static void hide_result(const Walk *walk, State **outcome)
+{
+  State *state = copy_state(*outcome);
+  Id result = result_in(walk, state);
+  Term *term = &state->terms[result];
+  if (is_followed(term) && term->object.count == 1) {
+    term->object.count = 0;
+    Object owned = {.kind = OBJECT_MORTAL,
+                    .count = 1,
+                    .is_kept = true,
+                    .is_floating = term->object.is_floating,
+                    .may_float = term->object.may_float};
+    state->roots[state->root_count - 1] =
+        add_term(state, (Term){term->range, .object = owned, .op = TERM_FREE, .type = TY_PTR});
+  }
+  free(*outcome);
+  *outcome = shrink_state(state);
+}
+
+typedef enum Eagerness { IF_ALIKE, IF_COUNTS_AGREE, IF_RESULTS_OVERLAP, IF_RESULTS_AGREE, ALWAYS } Eagerness;
 
 /* Null if the two should stay apart. */
 static State *try_to_merge(Walk *walk, State *first, State *second, Eagerness eagerness)
 {
   Join join = join_states(first, second, LOSES_COUNTS);
   bool overlap = results_overlap(walk, first, second), is_mild = join.loss < LOSES_COUNTS && !join.forgets;
-  if (!join.is_disjoint && !is_mild && !walk->is_blurred) {
+  if (!join.is_disjoint && !is_mild && eagerness == IF_ALIKE) {
     check_agreement(walk, first, second);
     check_agreement(walk, second, first);
   }
-  if (eagerness == ALWAYS || (!join.is_disjoint && !is_mild && walk->is_blurred && join.loss == LOSES_COUNTS) ||
-      (is_mild && (overlap || eagerness >= IF_COUNTS_AGREE)) || (overlap && eagerness >= IF_RESULTS_OVERLAP))
+  if (eagerness == ALWAYS || (is_mild && (overlap || eagerness >= IF_COUNTS_AGREE)) ||
+      (results_count_alike(walk, first, second) && eagerness >= (overlap ? IF_RESULTS_OVERLAP : IF_RESULTS_AGREE)))
     return shrink_state(join.state);
   free(join.state);
   return NULL;
@@ -152,12 +193,27 @@ static void merge_outcomes(Walk *walk, Eagerness eagerness)
     }
 }
 
+/* A few rounds of a recursion have seen only its first few depths. */
+static void allow_any_depth(const Walk *walk, State *outcome)
+{
+  for (unsigned i = 0; i < walk->subject->function->body->parameters.count; i++) {
+    Term *term = &outcome->terms[outcome->roots[i]];
+    if (is_integer(term->type) && !is_single(term->range) && term->range.high > 0)
+      term->range = range_between(term->range.low, range_of_type(term->type).high);
+  }
+}
+
 void finish_outcomes(Walk *walk)
 {
   for_each (outcome, walk->outcomes)
     check_retains(walk, outcome);
   for (Eagerness eagerness = IF_ALIKE; eagerness <= ALWAYS; eagerness++) {
+    for (unsigned i = 0;
+         eagerness == IF_COUNTS_AGREE && walk->outcomes.count > OUTCOME_LIMIT && i < walk->outcomes.count; i++)
+      hide_result(walk, &walk->outcomes.items[i]);
     merge_outcomes(walk, eagerness);
-    walk->is_blurred = true;
   }
+  for_each (outcome, walk->outcomes)
+    if (walk->subject->is_provisional)
+      allow_any_depth(walk, outcome);
 }

@@ -16,6 +16,7 @@ typedef struct Joiner {
   Join join;
   unsigned differences;
   bool is_inexact;
+  bool do_values_agree;         /* the roots have been paired, and are alike */
   bool splits_owned;            /* something is owned on one side, and null on the other */
   Id images[SIDES][TERM_LIMIT]; /* the first term that each became */
   bool is_spoiled[SIDES][TERM_LIMIT];
@@ -41,7 +42,7 @@ static void widen(Joiner *joiner, int side)
   joiner->differences++;
   bool is_mixed = joiner->join.is_wider[LEFT] && joiner->join.is_wider[RIGHT];
   if (is_mixed && (joiner->differences > 1 || joiner->is_inexact))
-    lose(joiner, joiner->splits_owned ? LOSES_COUNTS : LOSES_FACTS);
+    lose(joiner, joiner->splits_owned ? LOSES_COUNTS : joiner->do_values_agree ? LOSES_MEMORY : LOSES_FACTS);
 }
 
 static void widen_inexactly(Joiner *joiner, int side)
@@ -90,6 +91,7 @@ static void join_objects(Joiner *joiner, Term *term, const Term *pair[SIDES], co
   } else if (same_object(a, b)) {
     term->object = a->history ? *a : *b;
     term->object.is_kept = a->is_kept || b->is_kept;
+    term->object.is_doubted = a->is_doubted || b->is_doubted;
     term->object.may_float = a->may_float || b->may_float;
     term->object.was_released = a->was_released && b->was_released;
     joiner->join.is_wider[LEFT] |= b->is_kept && !a->is_kept;
@@ -219,10 +221,10 @@ static void drop_definition(Joiner *joiner, int side, Id id)
 {
   const State *state = joiner->sides[side];
   const Term *term = &state->terms[id];
-  if (!is_defined(term) || term->op == TERM_RELOADED)
+  if (!is_defined(term))
     return;
   widen_inexactly(joiner, side);
-  if (root_of(state, id) != id)
+  if (state->terms[root_of(state, id)].is_slot)
     spoil(joiner, side, id);
 }
 
@@ -289,7 +291,14 @@ static void match_cells(Joiner *joiner, Id base, const Cell *a, const Cell *b)
 {
   Cell cell = *a;
   cell.base = base;
+  unsigned differences = joiner->differences;
   cell.value = pair_terms(joiner, a->value, b->value);
+  /* What the function wrote counts as one of its values. */
+  if (joiner->differences != differences && a->is_written) {
+    joiner->do_values_agree = false;
+    if (joiner->join.loss == LOSES_MEMORY)
+      lose(joiner, LOSES_FACTS);
+  }
   cell.initial = a->initial && b->initial ? pair_terms(joiner, a->initial, b->initial) : NO_TERM;
   cell.is_written |= b->is_written;
   cell.is_stale |= b->is_stale;
@@ -430,6 +439,7 @@ static void pair_all(Joiner *joiner)
   for (state->root_count = 0; state->root_count < left->root_count && !has_failed(joiner); state->root_count++)
     state->roots[state->root_count] =
         pair_terms(joiner, left->roots[state->root_count], right->roots[state->root_count]);
+  joiner->do_values_agree = !joiner->join.is_wider[LEFT] && !joiner->join.is_wider[RIGHT];
   pair_symbols(joiner, LEFT);
   pair_symbols(joiner, RIGHT);
   for (Id id = 1; id < state->term_count && !has_failed(joiner); id++) {

@@ -23,16 +23,22 @@ static Id offset_by(Walk *walk, Id address, int64_t bytes)
 
 Place place_of(Type type, const Shape *pointee, const void *field)
 {
-  Holds holds = type != TY_PTR           ? HOLDS_OTHER
-                : !pointee               ? HOLDS_VOID_POINTER
-                : pointee->is_refcounted ? HOLDS_OBJECT
-                                         : HOLDS_OTHER;
+  Holds holds = type != TY_PTR                  ? HOLDS_OTHER
+                : !pointee                      ? HOLDS_VOID_POINTER
+                : pointee->is_refcounted        ? HOLDS_OBJECT
+                : pointee->kind == SHAPE_SCALAR ? HOLDS_DATA_POINTER
+                                                : HOLDS_OTHER;
   return (Place){type, holds, field};
 }
 
 static bool is_untraceable(const Term *base)
 {
   return base->is_escaped || base->op == TERM_INDEXED || is_single(base->range);
+}
+
+static const Symbol *symbol_of(const Term *term)
+{
+  return is_symbol(term) ? ((const Value *)term->identity)->symbol : NULL;
 }
 
 /* Exposure. */
@@ -60,7 +66,7 @@ static void expose_cell(Walk *walk, Cell *cell)
   /* A field that was retained is likely to be read again, to be released. */
   if (!cell->is_written && is_counted && value->object.count > 0)
     return;
-  if (cell->is_written || is_counted || value->is_forgotten)
+  if (cell->is_written || is_counted)
     lose_cell(walk, cell);
   else
     cell->is_stale = true;
@@ -83,6 +89,13 @@ static void drop_queries(State *state, Id root)
   }
 }
 
+/* For a helper's callers. */
+static void note_exposure(Walk *walk, Term *term)
+{
+  term->is_exposed = term->is_input && !is_symbol(term);
+  walk->subject->exposes_globals |= is_symbol(term) && !symbol_of(term)->is_constant;
+}
+
 void expose_memory(Walk *walk, Id address)
 {
   Id root = root_of(walk->state, address);
@@ -95,7 +108,7 @@ void expose_memory(Walk *walk, Id address)
     forget(walk->state, root);
     term->is_escaped = was_escaped;
   }
-  term->is_exposed = term->is_input;
+  note_exposure(walk, term);
   expose_cells(walk, root);
 }
 
@@ -110,23 +123,50 @@ void expose_shared(Walk *walk, bool is_in_unit)
     Cell *cell = &state->cells[i];
     Term *base = term_at(walk, root_of(state, cell->base));
     const Term *value = term_at(walk, cell->value);
-    const Symbol *symbol = is_symbol(base) ? ((const Value *)base->identity)->symbol : NULL;
+    const Symbol *symbol = symbol_of(base);
     bool is_reached = symbol && !symbol->is_constant &&
                       (is_in_unit || ((symbol->is_public || symbol->address_takers.count) &&
                                       !(cell->is_written && is_followed(value) && !value->object.is_dead)));
     if (is_reached || base->is_escaped) {
-      base->is_exposed = base->is_input;
+      note_exposure(walk, base);
       expose_cell(walk, cell);
     }
   }
+}
+
+static bool is_root_or_variable(const State *state, Id id)
+{
+  for (unsigned i = 0; i < state->root_count; i++)
+    if (root_of(state, state->roots[i]) == id)
+      return true;
+  return state->terms[id].identity;
+}
+
+static bool is_far(const State *state, Id id)
+{
+  bool is_held = false;
+  for_each_cell (cell, state) {
+    if (cell->value == id && is_root_or_variable(state, cell->base))
+      return false;
+    is_held |= cell->value == id;
+  }
+  return is_held && !is_root_or_variable(state, id);
+}
+
+void shorten_chains(Walk *walk)
+{
+  State *state = walk->state;
+  for (unsigned i = state->cell_count; i-- > 0;)
+    if (i < state->cell_count && state->cells[i].type == TY_PTR && holds_reference(state, &state->cells[i]) &&
+        is_far(state, state->cells[i].base))
+      expose_memory(walk, state->cells[i].base);
 }
 
 /* Loads. */
 
 static bool is_immortal(const Walk *walk, const Term *base)
 {
-  const Symbol *symbol = is_symbol(base) ? ((const Value *)base->identity)->symbol : NULL;
-  return symbol && walk->unit->host->is_immortal(symbol);
+  return symbol_of(base) && walk->unit->host->is_immortal(symbol_of(base));
 }
 
 static Id first_value(Walk *walk, const Term *base, Place place)
@@ -146,15 +186,22 @@ static void expect_same(Walk *walk, Id id, Id old)
 {
   State *state = walk->state;
   Term *former = term_at(walk, old);
-  if (former->op == TERM_RELOADED && !is_informative(state, old))
-    old = former->left;
-  if (term_at(walk, old)->op == TERM_RELOADED)
-    term_at(walk, old)->op = TERM_FREE, term_at(walk, old)->left = NO_TERM;
-  term_at(walk, id)->op = TERM_RELOADED;
-  term_at(walk, id)->left = old;
+  Id expected =
+      former->op == TERM_RELOADED && (is_tested(state, former->left) || !is_tested(state, old)) ? former->left : old;
+  if (expected == old && former->op == TERM_RELOADED)
+    former->op = TERM_FREE, former->left = NO_TERM;
+  if (is_tested(state, expected))
+    term_at(walk, id)->op = TERM_RELOADED, term_at(walk, id)->left = expected;
   for_each_cell (cell, state)
     if (cell->base == old && !cell->is_written && !is_followed(term_at(walk, cell->value)))
       add_cell(state, (Cell){cell->offset, cell->field, id, cell->value, NO_TERM, cell->type, false, true});
+}
+
+bool is_stale(const State *state, Id address)
+{
+  Address at = split(state, address);
+  const Cell *cell = find_cell(state, at.base, at.offset);
+  return cell && cell->is_stale;
 }
 
 Id load_from(Walk *walk, Id address, Place place)
@@ -173,7 +220,8 @@ Id load_from(Walk *walk, Id address, Place place)
   if (cell && !cell->is_stale)
     return cell->value;
   const Term *base = term_at(walk, at.base);
-  Id id = first_value(walk, base, place);
+  Id id = cell && term_at(walk, cell->value)->is_forgotten ? unknown_term(state, place.type)
+                                                           : first_value(walk, base, place);
   if (id == NO_TERM || at.base == NO_TERM || is_single(base->range) ||
       (base->depth >= CHAIN_LIMIT && base->op != TERM_INDEXED))
     return id;
@@ -231,9 +279,11 @@ void store_to(Walk *walk, Id address, Id value, Place place)
   drop_queries(state, root_of(state, address));
   if (base->op == TERM_INDEXED)
     store_indexed(walk, address, place.type);
-  bool is_interior = root_of(state, value) != value && !term_at(walk, root_of(state, value))->is_slot;
+  /* A pointer to an object's characters carries no reference, but one to a link inside it may. */
+  bool is_data = place.holds == HOLDS_DATA_POINTER && root_of(state, value) != value &&
+                 !term_at(walk, root_of(state, value))->is_slot;
   bool is_hidden = !base->is_slot && (place.holds != HOLDS_OBJECT || !is_followed(term_at(walk, value)));
-  if (is_untraceable(base) || is_hidden || is_interior)
+  if (!is_data && (is_untraceable(base) || is_hidden || root_of(state, value) == at.base))
     forget(state, value);
   if (at.base == NO_TERM || is_single(base->range))
     return;
@@ -305,9 +355,14 @@ void copy_memory(Walk *walk, Id to, Id from, Range size)
   if (is_followed_through)
     return;
   expose_memory(walk, from);
-  /* The pointers in a copy are often retained there afterwards. */
-  Term *target = term_at(walk, root_of(state, to));
-  target->is_escaped |= to != NO_TERM && !target->is_slot && !is_single(target->range);
+  /* The pointers in a copy are often retained afterwards, through either struct. */
+  const Shape *shape = walk->step->instr->shape;
+  Id ends[] = {root_of(state, to), root_of(state, from)};
+  for (unsigned i = 0; i < countof(ends) && (!shape || shape->holds_pointer); i++) {
+    Term *term = term_at(walk, ends[i]);
+    term->is_escaped |=
+        ends[i] && !term->is_slot && !is_single(term->range) && !(symbol_of(term) && symbol_of(term)->is_constant);
+  }
 }
 
 static unsigned zero_scalars(Walk *walk, Address at, int64_t size, const Shape *shape, int64_t offset, unsigned room)
@@ -318,9 +373,17 @@ static unsigned zero_scalars(Walk *walk, Address at, int64_t size, const Shape *
              (Cell){offset, NULL, at.base, constant_term(walk->state, 0), NO_TERM, shape->scalar, true, false});
     return room - 1;
   }
-  if (shape->kind == SHAPE_RECORD)
-    for_each (field, shape->fields)
+  int64_t end = 0;
+  for (unsigned i = 0; shape->kind == SHAPE_RECORD && i <= shape->fields.count; i++) {
+    Field field = i < shape->fields.count ? shape->fields.items[i] : (Field){shape->size, NULL};
+    /* Bit-fields are in the gaps. */
+    if (end < field.offset)
+      room = zero_scalars(walk, at, size, scalar_shape(TY_U8), offset + end, room);
+    if (field.shape) {
       room = zero_scalars(walk, at, size, field.shape, offset + field.offset, room);
+      end = field.offset + field.shape->size;
+    }
+  }
   for (int64_t i = 0;
        shape->kind == SHAPE_ARRAY && shape->holds_pointer && room && shape->element->size > 0 && i < shape->size;
        i += shape->element->size)

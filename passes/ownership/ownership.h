@@ -10,8 +10,9 @@ typedef LIST_OF(const Shape *) Pointees;
 
 typedef struct FunctionTraits {
   Pointees pointees;
-  const Shape *result;     /* what it points to */
-  Location end;            /* of its body */
+  const Shape *result; /* what it points to */
+  Location end;        /* of its body */
+  bool is_inline;
   bool is_called;          /* by name, in this unit */
   bool can_jump;           /* by `longjmp` or a nonlocal `goto`, into its own body */
   bool is_users;           /* it is not a library's, so its faults are reported */

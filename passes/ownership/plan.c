@@ -12,7 +12,7 @@ typedef struct Facts {
   Segment *definer;
   LIST_OF(Segment *) users;
   const Value *value;
-  bool is_used, is_carried, is_indexed;
+  bool is_carried, is_indexed;
 } Facts;
 
 typedef struct Planner {
@@ -63,10 +63,8 @@ static void note_uses(Planner *planner, Instr *instr)
 {
   for (unsigned i = 0; i < instr->operands.count; i++) {
     Facts *facts = facts_of(planner, operand_of(instr, i));
-    if (facts) {
-      facts->is_used = true;
+    if (facts)
       facts->is_carried |= instr->op == OP_JUMP || (instr->op == OP_STORE && i == 1);
-    }
   }
   if (instr->op == OP_JUMP)
     list_push(planner->arena, *(InstrList *)map_entry(&planner->jumps, instr->blocks[0], sizeof(InstrList)), instr);
@@ -192,6 +190,12 @@ static void describe_call(const Planner *planner, Step *step)
   const Function *callee = direct_callee(call);
   step->call = planner->walk->unit->host->describe_call(planner->arena, call);
   step->helper = helper_of(planner, call);
+  const Instr *slot = call->operands.count == 2 ? defined_by(operand_of(call, 1), OP_SLOT) : NULL;
+  SourcePoint (*locate)(Location) = planner->function->module->host->locate;
+  step->is_cleanup = slot && slot->text && locate(slot->location).line == locate(call->location).line &&
+                     locate(slot->location).column == locate(call->location).column;
+  if (step->is_cleanup)
+    step->returning = planner->walk->unit->host->find_return(call->parent->last);
   if (callee && callee->contract)
     step->effects = effects_of_call(planner->arena, callee->contract, call->operands.count - 1, step->call.format);
 }
@@ -199,7 +203,7 @@ static void describe_call(const Planner *planner, Step *step)
 static Step make_step(const Planner *planner, const Instr *instr)
 {
   const OwnershipHost *host = planner->walk->unit->host;
-  Step step = {.instr = instr, .is_ignored = !instr->results.count || !facts_of(planner, result_of(instr))->is_used};
+  Step step = {.instr = instr, .is_ignored = !instr->results.count || !is_relevant(planner, result_of(instr))};
   if (instr->op == OP_CALL)
     describe_call(planner, &step);
   else if (instr->op == OP_LOAD || instr->op == OP_STORE)

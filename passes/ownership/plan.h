@@ -15,8 +15,9 @@ typedef struct Step {
   CallTraits call;
   EffectList effects;
   Subject *helper;       /* the callee, if its behaviour is inferred */
-  Location returning;    /* a terminator: of the `return` statement in its block */
-  bool is_ignored;       /* nothing uses its result */
+  Location returning;    /* a terminator or a cleanup: of the `return` statement in its block */
+  bool is_cleanup;       /* call: of a variable that goes out of scope */
+  bool is_ignored;       /* its result is never tested, stored or returned */
   bool is_indexed;       /* offset: by a variable, or the step of a loop. slot: it holds pointers that are found so */
   bool tests_for_borrow; /* eq, ne: one side is either a new reference or the other side */
 } Step;

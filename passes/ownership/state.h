@@ -62,7 +62,9 @@ typedef struct Object {
   int8_t spare;        /* references that it may end, but need not */
   bool is_kept;        /* by something that is not followed */
   bool is_dead, is_floating;
+  bool is_doubted;   /* its count may be off by one, so it is forgotten if that changes */
   bool may_float;    /* it is new, and its type does not tell */
+  bool was_used;     /* since its last event */
   bool was_released; /* and not merely handed over */
   bool was_sunk;     /* if the caller's reference was floating, that one has ended */
 } Object;
@@ -188,17 +190,23 @@ int count_stores(const State *state, Id object);
 Range range_of(const State *state, Id id);
 /* Whether the term's own range tells something that its type and its definition do not. */
 bool is_informative(const State *state, Id id);
+/* The same, or some term that is defined by it does. */
+bool is_tested(const State *state, Id id);
 /* `right` is NO_TERM for an operation of one operand. */
 Id compute_term(State *state, unsigned op, Type type, Id left, Id right);
 Id recall_term(State *state, unsigned op, const void *callee, Type type, Id left, Id right);
 /* Narrows a term and those that define it. False if the path cannot happen. */
 bool refine(State *state, Id id, Range range);
 
+/* Whether each definition can still give what its term is known to be. */
+bool is_consistent(const State *state);
+
 /* join.c */
 
 typedef enum Loss {
   LOSES_NOTHING,
-  LOSES_FACTS, /* but every count that is not zero is still followed */
+  LOSES_MEMORY, /* how facts about memory and about expressions go together */
+  LOSES_FACTS,  /* but every count that is not zero is still followed */
   LOSES_COUNTS
 } Loss;
 

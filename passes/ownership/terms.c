@@ -5,7 +5,7 @@
    soon becomes a range. */
 #include "ownership/state.h"
 
-enum { DEPTH_LIMIT = 8, SMALL = 2 };
+enum { DEPTH_LIMIT = 8, SMALL = 2, FEW = 16 };
 
 static const Range unsure = {0, 1, INT64_MIN};
 
@@ -36,6 +36,31 @@ static Range range_of_conversion(const State *state, const Term *term, Range ope
   return !range_has(operand, 0) && (is_small || keeps_zero_apart(state, term)) ? intersect(all, range_except(0)) : all;
 }
 
+/* Uses each value of a small range, and what is known of other masks of the same term. */
+static Range range_of_mask(const State *state, const Term *term, Range left, Range mask)
+{
+  Range range = range_between(0, mask.high);
+  if (!is_single(mask))
+    return range;
+  if (left.low >= 0 && left.high - left.low < FEW) {
+    bool is_exact = true;
+    range = range_at(left.low & mask.low);
+    for (int64_t value = left.high; value > left.low; value--)
+      range = range_has(left, value) ? unite(range, range_at(value & mask.low), &is_exact) : range;
+    return range;
+  }
+  for_each_term (id, state) {
+    const Term *other = &state->terms[id], *bits = &state->terms[other->right];
+    if (other->op != OP_AND || other->left != term->left || !is_single(bits->range) || bits->range.low == mask.low)
+      continue;
+    if (is_zero(other->range) && !(mask.low & ~bits->range.low))
+      return range_at(0);
+    if (!range_has(other->range, 0) && !(bits->range.low & ~mask.low))
+      range.low = mask.low > 0;
+  }
+  return range;
+}
+
 static Range range_of_definition(const State *state, const Term *term)
 {
   Range all = range_of_type(term->type);
@@ -57,7 +82,7 @@ static Range range_of_definition(const State *state, const Term *term)
   case OP_NEG:
     return left.low >= 0 && all.low < 0 ? range_between(-left.high, -left.low) : all;
   case OP_AND:
-    return right.low >= 0 ? range_between(0, right.high) : all;
+    return right.low >= 0 ? range_of_mask(state, term, left, right) : all;
   case OP_OR:
     return range_has(left, 0) && range_has(right, 0) ? all : intersect(all, range_except(0));
   case OP_CONVERT:
@@ -83,6 +108,16 @@ bool is_informative(const State *state, Id id)
 {
   const Term *term = &state->terms[id];
   return !range_within(range_of_definition(state, term), term->range);
+}
+
+bool is_tested(const State *state, Id id)
+{
+  for_each_term (other, state) {
+    const Term *term = &state->terms[other];
+    if (term->op < OP_COUNT && (term->left == id || term->right == id) && is_tested(state, other))
+      return true;
+  }
+  return is_informative(state, id);
 }
 
 /* Tests. */
@@ -126,8 +161,12 @@ static bool refine_operands(State *state, const Term *term, Range range)
   case OP_NOT:
     return term->type != TY_BOOL || !is_single(range) || refine(state, term->left, range_at(!range.low));
   case OP_ADD:
-    return !is_single(right) || right.low == INT64_MIN || !type_table[term->type].is_signed ||
-           refine(state, term->left, shift_range(range, -right.low));
+    if (!is_single(right) || right.low == INT64_MIN)
+      return true;
+    /* GCC tests `x >= 3 && x <= 5` as `x - 3u <= 2`. */
+    range = shift_range(range, -right.low);
+    return (!type_table[term->type].is_signed && (range.low < 0 || range.high >= range_of_type(term->type).high)) ||
+           refine(state, term->left, range);
   case OP_NEG:
     return !is_zero(range) && range_has(range, 0) ? true
                                                   : refine(state, term->left, is_zero(range) ? range : range_except(0));
@@ -155,6 +194,16 @@ bool refine(State *state, Id id, Range range)
   if (!is_defined(term) || term->identity || is_float(state->terms[term->left].type) || is_float(term->type))
     return true;
   return refine_operands(state, term, narrow);
+}
+
+bool is_consistent(const State *state)
+{
+  for_each_term (id, state) {
+    const Term *term = &state->terms[id];
+    if (term->op < OP_COUNT && is_empty(intersect(term->range, range_of_definition(state, term))))
+      return false;
+  }
+  return true;
 }
 
 /* Making terms. */
@@ -234,23 +283,28 @@ static Id compare(State *state, Op op, Id left, Id right)
   return truth;
 }
 
+/* `bound` is all that is left once the operand is out of reach. */
+static Id define_sum(State *state, Type type, Id left, int64_t amount, Range bound)
+{
+  Id id = is_single(range_of(state, left)) || state->terms[left].op == OP_ADD
+              ? unknown_term(state, type)
+              : define(state, OP_ADD, type, left, constant_term(state, amount));
+  if (id != NO_TERM && !is_empty(intersect(state->terms[id].range, bound)))
+    state->terms[id].range = intersect(state->terms[id].range, bound);
+  return id;
+}
+
 static Id add_constant(State *state, Type type, Id left, int64_t amount)
 {
   Range old = range_of(state, left), all = range_of_type(type), sum = shift_range(old, amount);
   if (!amount)
     return left;
-  if (is_single(old) && range_within(sum, intersect(all, range_between(-SMALL, SMALL))))
-    return constant_term(state, sum.low);
-  /* This is what is left once the operand is out of reach. */
+  if (range_within(sum, intersect(all, range_between(-SMALL, SMALL))))
+    return is_single(sum) ? constant_term(state, sum.low) : define_sum(state, type, left, amount, sum);
   Range wide = intersect(all, amount > 0 ? range_between(sum.low, INT64_MAX) : range_between(INT64_MIN, sum.high));
   bool is_bounded =
       !is_empty(wide) && (all.low < 0 || sum.low >= 0) && (amount > 0 ? old.low > INT32_MIN : old.high < INT32_MAX);
-  Id id = is_single(old) || state->terms[left].op == OP_ADD
-              ? unknown_term(state, type)
-              : define(state, OP_ADD, type, left, constant_term(state, amount));
-  if (is_bounded && id != NO_TERM && !is_empty(intersect(state->terms[id].range, wide)))
-    state->terms[id].range = intersect(state->terms[id].range, wide);
-  return id;
+  return define_sum(state, type, left, amount, is_bounded ? wide : all);
 }
 
 static Id combine_bits(State *state, Op op, Type type, Id left, Id right)
@@ -273,6 +327,23 @@ static Id combine_bits(State *state, Op op, Type type, Id left, Id right)
       return combine_bits(state, op, type, inner.left, right);
   }
   return define(state, op, type, left, right);
+}
+
+/* A bit-field is read by a shift to the top of a word, and a shift back. */
+static Id shift(State *state, Op op, Type type, Id left, Id right)
+{
+  const Term *inner = &state->terms[left];
+  Range value = range_of(state, op == OP_SHR && inner->op == OP_SHL ? inner->left : left), by = range_of(state, right);
+  Range up = op == OP_SHL ? by : inner->op == OP_SHL ? range_of(state, inner->right) : range_at(0);
+  if (!is_single(value) || !is_single(by) || !is_single(up) || value.low < 0 || value.low == INT64_MAX ||
+      (uint64_t)(by.low | up.low) >= 64)
+    return define(state, op, type, left, right);
+  uint64_t bits = (uint64_t)value.low << up.low, high = range_of_type(type).high;
+  if (op == OP_SHR && high == INT64_MAX && !type_table[type].is_signed)
+    bits >>= by.low;
+  else if (op == OP_SHR)
+    bits = bits <= high ? bits >> by.low : high;
+  return bits < high ? constant_term(state, (int64_t)bits) : define(state, op, type, left, right);
 }
 
 static Id convert(State *state, Type type, Id operand)
@@ -342,6 +413,9 @@ Id compute_term(State *state, unsigned op, Type type, Id left, Id right)
   case OP_OR:
   case OP_XOR:
     return combine_bits(state, op, type, left, right);
+  case OP_SHL:
+  case OP_SHR:
+    return shift(state, op, type, left, right);
   case OP_CONVERT:
     return convert(state, type, left);
   case OP_OFFSET:

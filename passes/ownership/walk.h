@@ -25,8 +25,8 @@ struct Finding {
   Fault fault;
   const void *cause; /* findings of one cause are one warning */
   Location location;
-  bool is_precise;   /* it points at where the reference was lost, and not at a later `return` */
-  bool is_global;    /* the object is a variable, so its history has no start */
+  bool is_precise; /* it points at where the reference was lost, and not at a later `return` */
+
   const void *field; /* if not null, it is a fault only if the unit shows that this field owns its value */
   Object object;
   const Turn *turns;
@@ -67,6 +67,7 @@ typedef struct Walk {
   Plan plan;
   Id *values; /* by value_index */
   State *state;
+  const Segment *segment;
   const Step *step; /* null on entry */
   unsigned time, segment_time;
   bool is_inferring;
@@ -117,13 +118,16 @@ void keep_alive(Walk *walk, Id id, Id holder);
 bool sink(Walk *walk, Id id, Id holder);
 void charge_for_store(Walk *walk, Id id, const void *field);
 void give_back(Walk *walk, Id id);
-/* Moves here the references that were counted on a term that is known to be equal. */
-void gather_count(Walk *walk, Id id);
+/* Moves here the references that were counted on a term that is known to be equal; or, if this one
+   `is_lost`, moves its references to a global that is. */
+void gather_count(Walk *walk, Id id, bool is_lost);
 /* The event that made the newest reference still owned, or null. */
 const Event *newest_acquisition(const Object *object);
 const Event *birth_of(const Object *object);
 
 /* faults.c */
+/* The newest store that has not been given back, or null. */
+const Event *newest_store(const Object *object);
 /* Records it and forgets the object. */
 void report_fault(Walk *walk, Fault fault, Id id, Location location);
 /* For an object that is out of reach. */
@@ -133,7 +137,7 @@ void confirm_suspicions(Walk *walk, Location location);
 void confirm_repeated(Walk *walk);
 
 /* memory.c */
-typedef enum Holds { HOLDS_OTHER, HOLDS_VOID_POINTER, HOLDS_OBJECT } Holds;
+typedef enum Holds { HOLDS_OTHER, HOLDS_DATA_POINTER, HOLDS_VOID_POINTER, HOLDS_OBJECT } Holds;
 
 /* How memory is declared. */
 typedef struct Place {
@@ -144,18 +148,22 @@ typedef struct Place {
 
 Place place_of(Type type, const Shape *pointee, const void *field);
 Id load_from(Walk *walk, Id address, Place place);
+bool is_stale(const State *state, Id address);
 void store_to(Walk *walk, Id address, Id value, Place place);
 void copy_memory(Walk *walk, Id to, Id from, Range size);
 void fill_memory(Walk *walk, Id to, Range byte, Range size);
 /* Code that is not followed may read and write through this address. */
 void expose_memory(Walk *walk, Id address);
-/* The same for what any call can reach. `is_in_unit`: the callee may be one of the unit's functions. */
+/* Gives up on what was stored far from the roots, or a loop that builds a list would never repeat a state. */
+void shorten_chains(Walk *walk);
+/* Exposes what any call can reach. `is_in_unit`: the callee may be one of the unit's functions. */
 void expose_shared(Walk *walk, bool is_in_unit);
 
 /* calls.c and helpers.c. Each returns whether the path goes on. */
 unsigned count_ways_of_call(const Step *call);
 bool run_call(Walk *walk, unsigned way);
 bool run_helper(Walk *walk, unsigned way);
+bool names_an_error(const char *name);
 void run_opaque(Walk *walk);
 
 /* boundary.c: a definition against its own contract. */
@@ -170,6 +178,9 @@ bool is_still_in_field(const State *state, Id id);
 void add_outcome(Walk *walk, Id result);
 /* Checks that callers can tell the outcomes apart, and keeps as few as will do. */
 void finish_outcomes(Walk *walk);
+
+/* dump.c */
+void dump_walk(const Walk *walk, FILE *file);
 
 /* explain.c */
 Warning warning_for(Fault fault);
