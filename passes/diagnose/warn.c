@@ -32,6 +32,14 @@ static void add_remark(const Program *program, Diagnostic *diagnostic, Location 
   list_push(program->arena, diagnostic->remarks, (Remark){location ? location : primal_of(program)->location, text});
 }
 
+bool has_useful_load(const Cell *cell)
+{
+  for_each (other, cell->neighbours)
+    if (other->last_load)
+      return true;
+  return false;
+}
+
 void report_finding(const Program *program, Finding finding)
 {
   Diagnostic diagnostic = {.is_warning = true, .warning = finding.warning};

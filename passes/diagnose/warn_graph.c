@@ -1,11 +1,14 @@
 /* The graph is built once, and searched once for each parameter. It is blind to order and to calling context. Code
-   with no body here adds no edge: if a derivative went through it, it would have been refused. */
+   with no body here can only round: if a derivative went through it, it would have been refused. */
 #include "diagnose/warn_graph.h"
 
 #include "ad/partials.h"
 #include "ir/const.h"
 
-enum { DEEPEST_CONDITION = 6 };
+bool is_struct(const Object *object)
+{
+  return object->shape && object->shape->kind == SHAPE_RECORD;
+}
 
 static Arena *arena_of(const Dependences *graph)
 {
@@ -61,104 +64,10 @@ static void add_flow(Dependences *graph, const Value *from, Vertex *to, Route ro
 
 static void add_merge(Dependences *graph, const Value *from, Vertex *to, const Instr *equality)
 {
-  connect(graph,
-          (Edge){value_vertex(graph, from), to, .is_merge = true, .equality = is_float(from->type) ? equality : NULL});
+  equality = is_float(from->type) ? equality : NULL;
+  Vertex *source = equality && from->constant ? vertex_for(graph, from, false, false) : value_vertex(graph, from);
+  connect(graph, (Edge){source, to, .value = from, .is_merge = true, .equality = equality});
 }
-
-/* Conditions. Nesting turns `&&` and `||` into small integers that later branches test, so those are followed. */
-
-/* That `value` is `number`, or is not. */
-typedef struct Claim {
-  const Value *value;
-  int64_t number;
-  bool is_equal;
-} Claim;
-
-/* What follows from a claim. */
-typedef struct Consequence {
-  bool is_impossible;
-  const Instr *equality;
-} Consequence;
-
-static Consequence consequence_of(const Activity *activity, Claim claim, unsigned depth);
-
-static Claim truth_of(const Value *condition, bool truth)
-{
-  return (Claim){condition, 0, !truth};
-}
-
-static Consequence consequence_of_side(const Activity *activity, const Instr *choice, unsigned side, Claim claim,
-                                       unsigned depth)
-{
-  if (choice->op == OP_SELECT) {
-    claim.value = operand_of(choice, 1 + side);
-  } else if (choice->blocks[side]->last->op == OP_YIELD) {
-    unsigned index = 0;
-    while (choice->results.items[index] != claim.value)
-      index++;
-    claim.value = operand_of(choice->blocks[side]->last, index);
-  } else {
-    return (Consequence){.is_impossible = true};
-  }
-  Consequence inner = consequence_of(activity, claim, depth);
-  if (inner.is_impossible || inner.equality)
-    return inner;
-  return consequence_of(activity, truth_of(operand_of(choice, 0), side == 0), depth);
-}
-
-static Consequence consequence_of_choice(const Activity *activity, const Instr *choice, Claim claim, unsigned depth)
-{
-  Consequence first = consequence_of_side(activity, choice, 0, claim, depth);
-  if (!first.is_impossible && !first.equality)
-    return first;
-  Consequence second = consequence_of_side(activity, choice, 1, claim, depth);
-  return second.is_impossible ? first : second;
-}
-
-static Consequence consequence_of_test(const Activity *activity, const Instr *test, bool is_equal, unsigned depth)
-{
-  const Value *left = operand_of(test, 0), *right = operand_of(test, 1);
-  int64_t number;
-  if (is_float(left->type) && is_equal && (variation_of(activity, left) || variation_of(activity, right)))
-    return (Consequence){.equality = test};
-  return const_get_int(right, &number) ? consequence_of(activity, (Claim){left, number, is_equal}, depth)
-                                       : (Consequence){0};
-}
-
-static Consequence consequence_of(const Activity *activity, Claim claim, unsigned depth)
-{
-  const Instr *instr = claim.value->definition;
-  if (claim.value->constant)
-    return (Consequence){.is_impossible = const_equals(claim.value, claim.number) != claim.is_equal};
-  if (!instr || !depth--)
-    return (Consequence){.is_impossible = is_undefined(claim.value)};
-  if (instr->op == OP_IF || instr->op == OP_SELECT)
-    return consequence_of_choice(activity, instr, claim, depth);
-  bool truth = (claim.number != 0) == claim.is_equal;
-  if (instr->op == OP_CONVERT && operand_of(instr, 0)->type == TY_BOOL && claim.number == 0)
-    return consequence_of(activity, truth_of(operand_of(instr, 0), truth), depth);
-  if (claim.value->type != TY_BOOL)
-    return (Consequence){0};
-  if (instr->op == OP_EQ || instr->op == OP_NE)
-    return consequence_of_test(activity, instr, truth == (instr->op == OP_EQ), depth);
-  if (instr->op == OP_NOT || instr->op == (truth ? OP_AND : OP_OR))
-    for_each (operand, instr->operands) {
-      Consequence part = consequence_of(activity, truth_of(operand, truth != (instr->op == OP_NOT)), depth);
-      if (part.equality)
-        return part;
-    }
-  return (Consequence){0};
-}
-
-/* The equality that holds on one side of an `if` or a `select`, or else the one that holds around it. */
-static const Instr *equality_on_side(const Dependences *graph, const Instr *choice, unsigned side, const Instr *outer)
-{
-  Claim claim = truth_of(operand_of(choice, 0), side == 0);
-  const Instr *equality = consequence_of(graph->activity, claim, DEEPEST_CONDITION).equality;
-  return equality ? equality : outer;
-}
-
-/* Building. */
 
 static Route route_through(const Instr *instr, unsigned result, unsigned operand)
 {
@@ -174,15 +83,47 @@ static Route route_through(const Instr *instr, unsigned result, unsigned operand
   return instr->operands.count == 1 ? ROUTE_ROUNDED : ROUTE_COMPARED;
 }
 
+static void add_comparison(Dependences *graph, const Instr *comparison)
+{
+  for_each (operand, comparison->operands) {
+    Purpose purpose = purpose_of(graph->activity, comparison, operand_at);
+    add_flow(graph, operand, value_vertex(graph, result_of(comparison)),
+             purpose == PURPOSE_STEP ? ROUTE_STEPPED : ROUTE_COMPARED, comparison);
+    if (purpose == PURPOSE_LIMIT)
+      add_flow(graph, operand, graph->limits, ROUTE_COMPARED, comparison);
+  }
+}
+
+/* These edges go around the condition, which may have other uses. */
+static void add_bisection(Dependences *graph, const Instr *choice)
+{
+  const Instr *test = operand_of(choice, 0)->definition;
+  if (test && has_property(test, IS_COMPARISON) && is_bisection(choice))
+    for_each (operand, test->operands)
+      for_each (result, choice->results)
+        add_flow(graph, operand, value_vertex(graph, result), ROUTE_BISECTED, test);
+}
+
 static void add_pure(Dependences *graph, const Instr *instr, const Instr *equality)
 {
+  if (instr->op == OP_SELECT)
+    add_bisection(graph, instr);
   for_each (result, instr->results)
     for_each (operand, instr->operands)
       if (instr->op == OP_SELECT && operand_at > 0)
         add_merge(graph, operand, value_vertex(graph, result),
-                  equality_on_side(graph, instr, operand_at - 1, equality));
+                  equality_on_side(graph->activity, instr, operand_at - 1, equality));
       else
         add_flow(graph, operand, value_vertex(graph, result), route_through(instr, result_at, operand_at), instr);
+}
+
+/* A field counts by itself if all its accesses name it alike. */
+static Output *output_at(Dependences *graph, const Cell *cell)
+{
+  bool is_field = is_struct(cell->object) && !cell->place.window.size;
+  for_each (other, cell->neighbours)
+    is_field &= other == cell || other->type == TY_COUNT;
+  return map_entry(&graph->outputs_by_key, is_field ? (const void *)cell : cell->object, sizeof(Output));
 }
 
 static void add_load(Dependences *graph, const Instr *load)
@@ -192,7 +133,7 @@ static void add_load(Dependences *graph, const Instr *load)
   CellList cells = cells_at(graph->activity->cells, load, 0);
   for_each (cell, cells) {
     connect(graph, (Edge){cell_vertex(graph, cell), result, .is_merge = true});
-    graph->by_object[cell->object->id].is_read |= is_float(result_of(load)->type);
+    output_at(graph, cell)->is_read |= is_float(result_of(load)->type);
   }
 }
 
@@ -218,7 +159,7 @@ static void add_store(Dependences *graph, const Instr *store, const Instr *equal
   for_each (cell, cells) {
     connect(graph, (Edge){written, vertex_for(graph, &cell->neighbours, true, false), .is_merge = true});
     if (listed_floats(cell) && (is_float(value->type) || is_varied)) {
-      Output *output = add_output(graph, &graph->by_object[cell->object->id], cell->object);
+      Output *output = add_output(graph, output_at(graph, cell), cell->object);
       output->store_count++;
       output->is_varied |= is_varied;
       output->is_conditional |= store->parent->owner && store->parent->owner->op == OP_IF;
@@ -236,9 +177,23 @@ static void add_overlaps(Dependences *graph, const Cell *cell)
       connect(graph, (Edge){stored, map_get(&graph->by_key, other), .is_merge = true});
 }
 
+/* An integer that the user's code in another file makes from a float can only change in steps. */
+static void add_foreign_call(Dependences *graph, const Instr *call)
+{
+  const Function *callee = direct_callee(call);
+  if (!callee || callee->is_library || callee->has_no_derivative || !call->results.count ||
+      !is_integer(result_of(call)->type))
+    return;
+  for_each (operand, call->operands)
+    if (is_float(operand->type))
+      add_flow(graph, operand, value_vertex(graph, result_of(call)), ROUTE_ROUNDED, call);
+}
+
 static void add_call(Dependences *graph, const Instr *call)
 {
   const Procedure *callee = called_procedure(graph->activity->program, call);
+  if (!callee)
+    add_foreign_call(graph, call);
   if (!callee || callee->original->has_no_derivative)
     return;
   const Block *body = callee->copy->body;
@@ -255,9 +210,11 @@ static void add_branch(Dependences *graph, const Instr *branch, const Instr *out
 {
   /* A side that stops the program chooses nothing. */
   bool is_choice = branch->blocks[0]->last->op == OP_YIELD && branch->blocks[1]->last->op == OP_YIELD;
+  if (is_choice)
+    add_bisection(graph, branch);
   for (unsigned side = 0; side < 2; side++) {
     const Block *block = branch->blocks[side];
-    const Instr *equality = equality_on_side(graph, branch, side, outer);
+    const Instr *equality = equality_on_side(graph->activity, branch, side, outer);
     add_block(graph, block, equality);
     if (is_choice)
       add_flow(graph, operand_of(branch, 0), block_vertex(graph, block), ROUTE_COMPARED, branch);
@@ -270,10 +227,24 @@ static void add_branch(Dependences *graph, const Instr *branch, const Instr *out
   }
 }
 
+/* As opposed to a search, which leaves with an index or with what it found. */
+static bool computes(const Instr *loop)
+{
+  for_each (result, loop->results)
+    if (is_float(result->type) && !is_undefined(*carried_value(loop, result_at).first))
+      return true;
+  for_each_nested (instr, loop->blocks[0])
+    if (has_property(instr, HAS_EFFECT))
+      return true;
+  return false;
+}
+
 static void add_loop(Dependences *graph, const Instr *loop, const Instr *equality)
 {
   const Instr *end = loop->blocks[0]->last;
   add_block(graph, loop->blocks[0], equality);
+  if (end->op == OP_YIELD && computes(loop))
+    add_flow(graph, operand_of(loop->op == OP_FOR ? loop : end, 0), graph->limits, ROUTE_COUNTED, loop);
   for_each (result, loop->results) {
     Carried carried = carried_value(loop, result_at);
     Vertex *current = value_vertex(graph, carried.current), *last = value_vertex(graph, result);
@@ -291,7 +262,9 @@ static void add_block(Dependences *graph, const Block *block, const Instr *equal
   if (block->owner)
     connect(graph, (Edge){block_vertex(graph, enclosing_block(block)), .to = block_vertex(graph, block)});
   for_each_instr (instr, block)
-    if (has_property(instr, IS_PURE))
+    if (has_property(instr, IS_COMPARISON))
+      add_comparison(graph, instr);
+    else if (has_property(instr, IS_PURE))
       add_pure(graph, instr, equality);
     else if (instr->op == OP_LOAD)
       add_load(graph, instr);
@@ -320,8 +293,8 @@ Dependences *find_dependences(const Activity *activity)
 {
   Arena *arena = activity->program->arena;
   Dependences *graph = arena_new(arena, Dependences);
-  *graph = (Dependences){
-      activity, {.arena = arena}, .by_object = arena_array(arena, Output, activity->points_to->objects.count)};
+  *graph = (Dependences){activity, {.arena = arena}, .outputs_by_key.arena = arena};
+  graph->limits = vertex_for(graph, graph, false, false);
   add_scalar_result(graph);
   for_each (procedure, activity->program->procedures)
     if (!procedure->first_call || !procedure->original->has_no_derivative)
@@ -330,66 +303,4 @@ Dependences *find_dependences(const Activity *activity)
     for_each (cell, activity->cells->by_object[object->id])
       add_overlaps(graph, cell);
   return graph;
-}
-
-/* Searching. */
-
-typedef struct Arrival {
-  Vertex *vertex;
-  Route route;
-} Arrival;
-
-typedef LIST_OF(Arrival) ArrivalList;
-
-static void arrive(Arena *arena, ArrivalList *queue, Vertex *vertex, Route route, const Instr *cause)
-{
-  if (!vertex || vertex->is_reached[route] || (route == ROUTE_SMOOTH && !vertex->can_vary))
-    return;
-  vertex->is_reached[route] = true;
-  vertex->cause[route] = cause;
-  list_push(arena, *queue, (Arrival){vertex, route});
-}
-
-static void follow(Arena *arena, ArrivalList *queue, const Edge *edge, Route route)
-{
-  /* Rounding what a comparison chose does not make it more than that. */
-  bool is_kept = edge->route == ROUTE_SMOOTH || (edge->route == ROUTE_ROUNDED && route != ROUTE_SMOOTH);
-  const Instr *cause = edge->from->cause[route];
-  arrive(arena, queue, edge->to, is_kept ? route : edge->route, is_kept || cause ? cause : edge->instr);
-}
-
-static bool is_reached_from(const Object *object, TargetList roots)
-{
-  while (object->parent)
-    object = object->parent;
-  for_each (root, roots)
-    if (root.object == object)
-      return true;
-  return false;
-}
-
-void trace_parameter(Dependences *graph, const Value *parameter)
-{
-  const Activity *activity = graph->activity;
-  for_each (vertex, graph->vertices)
-    *vertex = (Vertex){vertex->edges, vertex->can_vary, .is_useful = vertex->is_useful};
-  Arena scratch = {0};
-  ArrivalList queue = {0};
-  arrive(&scratch, &queue, map_get(&graph->by_key, parameter), ROUTE_SMOOTH, NULL);
-  TargetList roots = targets_of(activity->points_to, parameter);
-  for_each (object, activity->points_to->objects)
-    if (is_reached_from(object, roots))
-      for_each (cell, activity->cells->by_object[object->id])
-        if (listed_floats(cell))
-          arrive(&scratch, &queue, map_get(&graph->by_key, cell), ROUTE_SMOOTH, NULL);
-  for_each (arrival, queue)
-    for (const Edge *edge = arrival.vertex->edges; edge; edge = edge->next)
-      follow(&scratch, &queue, edge, arrival.route);
-  arena_free(&scratch);
-}
-
-bool is_reached_by(const Dependences *graph, const Value *value, Route route)
-{
-  const Vertex *vertex = map_get(&graph->by_key, value);
-  return vertex && vertex->is_reached[route];
 }

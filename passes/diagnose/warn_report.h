@@ -13,6 +13,9 @@ typedef struct Finding {
   Remark note;           /* none if its text is null */
 } Finding;
 
+/* Whether an output has a slope in something that is loaded from the cell. */
+bool has_useful_load(const Cell *cell);
+
 void report_finding(const Program *program, Finding finding);
 
 void warn_of_zero_derivatives(const Activity *activity);

@@ -139,3 +139,49 @@ DIFFERENTIABLE double checked_stack(double x)
   top -= 2;
   return stack[top] * stack[top + 1];
 }
+
+static double key, value;
+static int is_valid;
+
+static double cached_exp(double t)
+{
+  if (!is_valid || t != key) {
+    is_valid = 1;
+    key = t;
+    value = exp(t);
+  }
+  return value;
+}
+
+DIFFERENTIABLE double reset_on_entry(double x)
+{
+  is_valid = 0;
+  return cached_exp(x) * cached_exp(x);
+}
+
+static double early_exp(double t)
+{
+  if (t == key)
+    return value;
+  key = t;
+  return value = exp(t);
+}
+
+DIFFERENTIABLE double key_reset_on_entry(const double *x, int n)
+{
+  key = NAN;
+  double sum = 0;
+  for (int i = 0; i < n; i++)
+    sum += early_exp(x[i]);
+  return sum;
+}
+
+DIFFERENTIABLE double buffers_in_turn(double x)
+{
+  static double buffers[4][3];
+  static int turn;
+  double *buffer = buffers[turn++ & 3];
+  for (int i = 0; i < 3; i++)
+    buffer[i] = x * i;
+  return buffer[1] * buffer[2];
+}

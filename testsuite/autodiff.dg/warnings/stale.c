@@ -83,3 +83,33 @@ DIFFERENTIABLE double in_a_callee(const double *x, int n)
     sum += cached_exp(x[i]); /* { dg-warning {'in_a_callee' may read 'value'} } */
   return sum;
 }
+
+DIFFERENTIABLE double warm_root(double a)
+{
+  static double y = 1;
+  while (fabs(y * y - a) > 1e-12)
+    y = .5 * (y + a / y); /* { dg-warning {may read 'y'} } */
+  return y;
+}
+
+DIFFERENTIABLE double moving_average(double x)
+{
+  static double ring[4];
+  static int next;
+  ring[next++ & 3] = x;
+  double sum = 0;
+  for (int i = 0; i < 4; i++)
+    sum += ring[i]; /* { dg-warning {may read 'ring'} } */
+  return sum / 4;
+}
+
+DIFFERENTIABLE double filtered(double x)
+{
+  static double line[8];
+  memmove(line + 1, line, 7 * sizeof *line); /* { dg-warning {may read 'line'} } */
+  line[0] = x;
+  double sum = 0;
+  for (int i = 0; i < 8; i++)
+    sum += line[i];
+  return sum;
+}

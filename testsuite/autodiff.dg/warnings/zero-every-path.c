@@ -102,3 +102,48 @@ DIFFERENTIABLE double in_a_recursion(double x, int depth)
 {
   return descend(x, depth); /* { dg-warning {only through 'trunc'} } */
 }
+
+static const double knots[] = {1, 2, 3, 4}, values[] = {5, 6, 7, 8};
+
+DIFFERENTIABLE double searched(double x, double scale)
+{
+  int i = 0;
+  while (i < 3 && x > knots[i]) /* { dg-warning {on 'x' only through a comparison} } */
+    i++;
+  return values[i] * scale;
+}
+
+DIFFERENTIABLE double taxed(double income, double base)
+{
+  double rate = income > 100 ? .4 : income > 50 ? .3 : .1; /* { dg-warning {on 'income' only through a comparison} } */
+  return rate * base;
+}
+
+DIFFERENTIABLE double root(double a, double low, double high)
+{
+  for (int i = 0; i < 60; i++) {
+    double middle = (low + high) / 2;
+    if (middle * middle > a) /* { dg-warning {on 'a' only through a comparison} } */
+      high = middle;
+    else
+      low = middle;
+  }
+  return low;
+}
+
+int bucket(double);
+
+DIFFERENTIABLE double index_from_elsewhere(double x)
+{
+  return curve[bucket(x)]; /* { dg-warning {only through the integer that 'bucket' returns} } */
+}
+
+DIFFERENTIABLE double one_field(const struct pair *state)
+{
+  return state->first * curve[(int)state->second]; /* { dg-warning {on a field of 'state' only through a conversion} } */
+}
+
+DIFFERENTIABLE struct pair one_field_of_the_result(double x)
+{
+  return (struct pair){x * x, floor(x)}; /* { dg-warning {on 'x' only through 'floor'} } */
+}

@@ -126,3 +126,65 @@ DIFFERENTIABLE double said_to_be_meant(double x)
 {
   return constant_of(floor(x));
 }
+
+DIFFERENTIABLE double checked_tolerance(double x, double tolerance)
+{
+  if (tolerance <= 0)
+    return NAN;
+  double y = x;
+  for (int i = 0; i < 99 && fabs(y * y - x) > tolerance; i++)
+    y = (y + x / y) / 2;
+  return y;
+}
+
+DIFFERENTIABLE double labelled(const double *p, const double *label, int n)
+{
+  double loss = 0;
+  for (int i = 0; i < n; i++)
+    loss -= label[i] > 0.5 ? log(p[i]) : log(1 - p[i]);
+  return loss;
+}
+
+DIFFERENTIABLE double cut_off(const double *r, int n, double least)
+{
+  double sum = 0;
+  for (int i = 0; i < n; i++)
+    if (r[i] > least)
+      sum += 1 / r[i];
+  return sum;
+}
+
+DIFFERENTIABLE double missing(double x, double usual)
+{
+  return x == -999 ? usual : x * usual;
+}
+
+DIFFERENTIABLE double guarded_divisor(double rate, double time)
+{
+  return rate == 0 ? time : (1 - exp(-rate * time)) / rate;
+}
+
+DIFFERENTIABLE double polished_bisection(double a, double low, double high)
+{
+  for (int i = 0; i < 20; i++) {
+    double middle = (low + high) / 2;
+    if (middle * middle > a)
+      high = middle;
+    else
+      low = middle;
+  }
+  return low - (low * low - a) / (2 * low);
+}
+
+struct options {
+  double rate, tolerance, end, steps;
+};
+
+DIFFERENTIABLE double with_options(const struct options *options, double y)
+{
+  for (double t = 0; t < options->end && fabs(y) > options->tolerance; t += 0.1)
+    y -= options->rate * y;
+  for (int i = 0; i < (int)options->steps; i++)
+    y *= options->rate;
+  return y;
+}

@@ -50,3 +50,49 @@ DIFFERENTIABLE void stored(const double *x, double *y, int n)
     else
       y[i] = tgamma(x[i] + 1);
 }
+
+static const double knots[] = {0, 1, 2, 3}, values[] = {5, 6, 8, 11};
+
+DIFFERENTIABLE double interpolated(double x)
+{
+  int i = 0;
+  while (i < 2 && x >= knots[i + 1])
+    i++;
+  if (x == knots[i]) /* { dg-warning {from 'x' only through a comparison} } */
+    return values[i];
+  return values[i] + (x - knots[i]) * (values[i + 1] - values[i]);
+}
+
+DIFFERENTIABLE double power(double x, double p)
+{
+  if (p == 2) /* { dg-warning {from 'p' only through a comparison} } */
+    return x * x;
+  return pow(x, p);
+}
+
+DIFFERENTIABLE double barycentric(double x, const double *nodes, const double *heights, int n)
+{
+  double sum = 0, total = 0;
+  for (int j = 0; j < n; j++) {
+    double distance = x - nodes[j];
+    if (distance == 0) /* { dg-warning {from 'x' only through a comparison} } */
+      return heights[j];
+    sum += heights[j] / distance;
+    total += 1 / distance;
+  }
+  return sum / total;
+}
+
+DIFFERENTIABLE double skipped_term(double a, double x, double y)
+{
+  if (a == 0) /* { dg-warning {from 'a' only through a comparison} } */
+    return y;
+  return a * x + y;
+}
+
+DIFFERENTIABLE double square(double x)
+{
+  if (x == 1) /* { dg-warning {from 'x' only through a comparison} } */
+    return 1;
+  return x * x;
+}
