@@ -225,27 +225,42 @@ static void lower_sincos(Lowerer &lowerer, const Instr *instr, tree cexpi)
   decompose(lowerer, pair, next);
 }
 
-void Lowerer::lower_math(const Instr *instr)
+static void lower_math_call(Lowerer &lowerer, const Instr *instr)
 {
   tree real = tree_type(math_form(instr));
   if (tree cexpi = strcmp(instr->math->name, "sincos") == 0 ? mathfn_built_in(real, BUILT_IN_CEXPI) : NULL_TREE)
-    return lower_sincos(*this, instr, cexpi);
+    return lower_sincos(lowerer, instr, cexpi);
   Value *const *next = instr->operands.items;
   auto_vec<tree> arguments, stored;
   for (const char *letter = instr->math->parameters; *letter; letter++) {
     tree type = type_of_letter(*letter, real);
     if (*letter == 'F' || *letter == 'I') {
-      stored.safe_push(new_variable(type));
-      arguments.safe_push(address_of_local(stored.last()));
+      stored.safe_push(lowerer.new_variable(type));
+      arguments.safe_push(lowerer.address_of_local(stored.last()));
     } else {
-      arguments.safe_push(compose(*this, type, next));
+      arguments.safe_push(compose(lowerer, type, next));
     }
   }
   next = instr->results.items;
-  if (tree result = call_math(*this, instr, type_of_letter(instr->math->result[0], real), arguments))
-    decompose(*this, result, next);
+  if (tree result = call_math(lowerer, instr, type_of_letter(instr->math->result[0], real), arguments))
+    decompose(lowerer, result, next);
   for (tree variable : stored)
-    decompose(*this, variable, next);
+    decompose(lowerer, variable, next);
+}
+
+/* Math that is not pinned is a derivative's own, and the user's code must not see it fail. */
+void Lowerer::lower_math(const Instr *instr)
+{
+  tree finder = instr->is_pinned ? NULL_TREE : errno_finder_for(instr->math);
+  if (!finder)
+    return lower_math_call(*this, instr);
+  auto_vec<tree> no_arguments;
+  tree address = call_declared(*this, finder, no_arguments);
+  Access access = {};
+  access.is_volatile = true; /* since GCC may take the call to leave errno alone */
+  tree saved = copy_of(memory_at(address, integer_type_node, access));
+  lower_math_call(*this, instr);
+  emit(gimple_build_assign(memory_at(address, integer_type_node, access), saved));
 }
 
 /* Opaque statements. */

@@ -12,7 +12,8 @@ static struct Unit {
   Map callbacks;    /* a set of declarations */
   Map packed_forms; /* Function -> PackedForm */
   SymbolList undescribed;
-  bool reads_errno, reads_signgam;
+  tree errno_finder;
+  bool reads_signgam;
 } unit;
 
 static Symbol *mention(tree object);
@@ -116,9 +117,10 @@ static void describe_function(Function *function, tree decl)
   function->has_no_derivative = lookup_attribute("no_derivative", DECL_ATTRIBUTES(decl));
   function->contract = contract_of(&unit.module->arena, decl);
 
-  /* A user's own `gamma` or `y1` stays built in, but means what its body says. */
+  /* A user's own `gamma` or `y1` stays built in, and may keep the header's location, but means what its body says. */
   bool is_defined = has_body(decl) && !DECL_EXTERNAL(decl);
-  function->is_library = DECL_IN_SYSTEM_HEADER(decl) || (fndecl_built_in_p(decl) && !is_defined);
+  function->is_library = is_defined ? in_system_header_at(DECL_STRUCT_FUNCTION(decl)->function_end_locus)
+                                    : DECL_IN_SYSTEM_HEADER(decl) || fndecl_built_in_p(decl);
 
   /* The C library's inline bodies come and go with the options. Vector intrinsics have no other definition. */
   bool is_wrapper = DECL_EXTERNAL(decl) && lookup_attribute("gnu_inline", DECL_ATTRIBUTES(decl)) && !has_vector;
@@ -315,10 +317,14 @@ PackedForm *packed_form_entry(const Function *function)
   return (PackedForm *)map_entry(&unit.packed_forms, function, sizeof(PackedForm));
 }
 
+tree errno_finder_for(const MathFunction *math)
+{
+  return math->flags & (MATH_IS_CHEAP | MATH_IS_OPERATOR) ? NULL_TREE : unit.errno_finder;
+}
+
 bool is_observable(const MathFunction *math)
 {
-  return (unit.reads_errno && !(math->flags & (MATH_IS_CHEAP | MATH_IS_OPERATOR))) ||
-         (unit.reads_signgam && (math->flags & MATH_SETS_GLOBAL));
+  return errno_finder_for(math) || (unit.reads_signgam && (math->flags & MATH_SETS_GLOBAL));
 }
 
 void bridge_begin(Module *module)
@@ -331,7 +337,8 @@ void bridge_begin(Module *module)
   symtab_node *node;
   FOR_EACH_SYMBOL(node)
   {
-    unit.reads_errno |= is_named(node->decl, "__errno_location");
+    if (is_named(node->decl, "__errno_location"))
+      unit.errno_finder = node->decl;
     unit.reads_signgam |= is_named(node->decl, "signgam");
     module->handles_signals |= is_named(node->decl, "signal") || is_named(node->decl, "sigaction");
   }

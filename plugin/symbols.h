@@ -19,6 +19,9 @@ bool is_address_taken(cgraph_node *node);
 /* Whether the unit can tell that this math function ran, by reading errno or signgam. */
 bool is_observable(const MathFunction *math);
 
+/* The function that gives errno's address, if the unit reads errno and this math function may set it; else null. */
+tree errno_finder_for(const MathFunction *math);
+
 /* What lift_variadic.cc has made of a variadic function. */
 struct PackedForm {
   bool is_decided;
