@@ -401,6 +401,7 @@ static void lift_entry(Lifter &lifter)
 {
   Block *entry = lifter.builder.block = lifter.function->body = add_flat_block(lifter.function);
   lifter.prepare_landings();
+  lifter.pin_copy_buffers();
   tree result = TREE_TYPE(TREE_TYPE(cfun->decl));
   if (is_passed_by_address(result)) {
     lifter.result_address = add_parameter(lifter.module, entry, TY_PTR);

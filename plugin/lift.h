@@ -71,6 +71,7 @@ struct Lifter {
   void store(tree reference, Parts parts);
   Instr *copy_object(Value *to, Value *from, tree type);
   void clear(tree reference);
+  void pin_copy_buffers();
   bool lift_memory_assignment(gassign *statement);
 
   /* lift_label.cc */

@@ -386,6 +386,61 @@ static bool only_carries_bytes(tree name)
          gimple_bb(load) == gimple_bb(store) && gimple_vuse(load) == gimple_vuse(store);
 }
 
+/* The memory that an integer was loaded from by a folded memcpy just before `user`, or null. */
+static tree bytes_loaded_for(gimple *user, tree name)
+{
+  gimple_stmt_iterator before = gsi_for_stmt(user);
+  gsi_prev_nondebug(&before);
+  gimple *load = gsi_stmt(before);
+  bool is_load =
+      load && gimple_assign_single_p(load) && gimple_assign_lhs(load) == name && !gimple_has_volatile_ops(load);
+  return is_load && INTEGRAL_TYPE_P(TREE_TYPE(name)) && aliases_all(gimple_assign_rhs1(load)) ? gimple_assign_rhs1(load)
+                                                                                              : NULL_TREE;
+}
+
+static tree local_variable_of(tree name)
+{
+  tree variable = TREE_CODE(name) == SSA_NAME ? SSA_NAME_VAR(name) : NULL_TREE;
+  return variable && VAR_P(variable) && !DECL_ARTIFICIAL(variable) ? variable : NULL_TREE;
+}
+
+/* The variable that a folded memcpy fills, or null. */
+static tree variable_copied_to(gimple *statement)
+{
+  tree variable = gimple_assign_single_p(statement) ? local_variable_of(gimple_assign_lhs(statement)) : NULL_TREE;
+  return variable && bytes_loaded_for(statement, gimple_assign_rhs1(statement)) ? variable : NULL_TREE;
+}
+
+/* The variable that a folded memcpy reads, or null. */
+static tree variable_copied_from(gimple *statement)
+{
+  if (!gimple_assign_single_p(statement) || !aliases_all(gimple_assign_lhs(statement)))
+    return NULL_TREE;
+  gimple_stmt_iterator before = gsi_for_stmt(statement);
+  gsi_prev_nondebug(&before);
+  gimple *read = gsi_stmt(before);
+  bool is_read =
+      read && gimple_assign_ssa_name_copy_p(read) && gimple_assign_lhs(read) == gimple_assign_rhs1(statement);
+  return is_read ? local_variable_of(gimple_assign_rhs1(read)) : NULL_TREE;
+}
+
+/* Under optimization GCC takes an integer out of memory once its memcpys are folded. It goes back, as at -O0. */
+void Lifter::pin_copy_buffers()
+{
+  hash_set<tree> filled;
+  auto_vec<tree> read;
+  basic_block block;
+  FOR_EACH_BB_FN(block, cfun)
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    if (tree target = variable_copied_to(gsi_stmt(at)))
+      filled.add(target);
+    else if (tree source = variable_copied_from(gsi_stmt(at)))
+      read.safe_push(source);
+  for (tree variable : read)
+    if (filled.contains(variable))
+      map_add(&pinned_variables, variable);
+}
+
 /* Takes the assignments that move memory without making values. */
 bool Lifter::lift_memory_assignment(gassign *statement)
 {
@@ -396,6 +451,10 @@ bool Lifter::lift_memory_assignment(gassign *statement)
     return true;
   if (only_carries_bytes(source))
     lift_copy(*this, target, gimple_assign_rhs1(SSA_NAME_DEF_STMT(source)));
+  else if (tree filled = variable_copied_to(statement); filled && map_get(&pinned_variables, filled))
+    lift_copy(*this, filled, bytes_loaded_for(statement, source));
+  else if (tree read = variable_copied_from(statement); read && map_get(&pinned_variables, read))
+    lift_copy(*this, target, read);
   else if (!AGGREGATE_TYPE_P(TREE_TYPE(target)))
     return false;
   else if (TREE_CODE(source) == CONSTRUCTOR)
