@@ -17,7 +17,7 @@ struct Inputs {
     return vectors[vector][at - at % group + index];
   }
 
-  /* The candidate that the immediate's bits from `shift` up choose, among 2 or 4. */
+  /* The candidate that the immediate's bits from `shift` up choose, among a power of two. */
   template <typename Candidate> Value *choose(unsigned shift, unsigned count, Candidate candidate) const
   {
     Value *bits = lifter.binary(OP_AND, immediate, lifter.number(TY_I32, (count - 1) << shift));
@@ -115,6 +115,108 @@ Value *extract_lane(const Inputs &in, unsigned)
   return in.choose(0, in.group, [&](unsigned i) { return in.vectors[0][i]; });
 }
 
+/* Masks. The simplifier turns the logic that only selects or sets signs back into operations on floats. */
+
+Value *bits_of(const Inputs &in, unsigned vector, unsigned at)
+{
+  Value *lane = in.vectors[vector][at];
+  return build_bitcast(&in.lifter.builder, integer_type(type_size(lane->type), true), lane);
+}
+
+template <Op op, bool inverts_first = false> Value *logic(const Inputs &in, unsigned at)
+{
+  Value *first = inverts_first ? build_unary(&in.lifter.builder, OP_NOT, bits_of(in, 0, at)) : bits_of(in, 0, at);
+  return build_bitcast(&in.lifter.builder, in.vectors[0][at]->type, in.lifter.binary(op, first, bits_of(in, 1, at)));
+}
+
+/* In the order of the instruction's encoding. */
+enum Predicate {
+  IS_EQ,
+  IS_LT,
+  IS_LE,
+  IS_UNORDERED,
+  NOT_EQ,
+  NOT_LT,
+  NOT_LE,
+  NOT_UNORDERED,
+  NOT_APART,
+  NOT_GE,
+  NOT_GT,
+  NEVER_HOLDS,
+  IS_APART,
+  IS_GE,
+  IS_GT,
+  ALWAYS_HOLDS,
+  PREDICATE_COUNT
+};
+
+Value *test(const Inputs &in, unsigned at, unsigned predicate)
+{
+  constexpr unsigned opposite = IS_EQ ^ NOT_EQ;
+  Lifter &lifter = in.lifter;
+  Value *a = in.vectors[0][at], *b = in.vectors[1][at];
+  switch (predicate) {
+  case IS_EQ:
+    return lifter.binary(OP_EQ, a, b);
+  case IS_LT:
+    return lifter.binary(OP_LT, a, b);
+  case IS_LE:
+    return lifter.binary(OP_LE, a, b);
+  case IS_UNORDERED:
+    return lifter.binary(OP_UNORDERED, a, b);
+  case IS_APART: {
+    Value *is_less = test(in, at, IS_LT);
+    return lifter.binary(OP_OR, is_less, test(in, at, IS_GT));
+  }
+  case IS_GE:
+    return lifter.binary(OP_LE, b, a);
+  case IS_GT:
+    return lifter.binary(OP_LT, b, a);
+  case ALWAYS_HOLDS:
+    return const_bool(lifter.module, true);
+  default:
+    return build_unary(&lifter.builder, OP_NOT, test(in, at, predicate ^ opposite));
+  }
+}
+
+Value *mask_where(const Inputs &in, Value *condition)
+{
+  Type type = in.vectors[0][0]->type, bits = integer_type(type_size(type), true);
+  Value *mask = build_select(&in.lifter.builder, condition, in.lifter.number(bits, -1), in.lifter.number(bits, 0));
+  return build_bitcast(&in.lifter.builder, type, mask);
+}
+
+template <Predicate predicate> Value *compare(const Inputs &in, unsigned at)
+{
+  return mask_where(in, test(in, at, predicate));
+}
+
+Value *compare_as_told(const Inputs &in, unsigned at)
+{
+  return mask_where(in, in.choose(0, PREDICATE_COUNT, [&](unsigned predicate) { return test(in, at, predicate); }));
+}
+
+Value *has_sign(const Inputs &in, unsigned vector, unsigned at)
+{
+  Value *bits = bits_of(in, vector, at);
+  return in.lifter.binary(OP_LT, bits, in.lifter.number(bits->type, 0));
+}
+
+Value *blend_by_mask(const Inputs &in, unsigned at)
+{
+  return build_select(&in.lifter.builder, has_sign(in, 2, at), in.vectors[1][at], in.vectors[0][at]);
+}
+
+Value *gather_signs(const Inputs &in, unsigned)
+{
+  Lifter &lifter = in.lifter;
+  Value *zero = lifter.number(TY_I32, 0), *signs = zero;
+  for (unsigned at = 0; at < in.vectors[0].count; at++)
+    signs = lifter.binary(OP_OR, signs,
+                          build_select(&lifter.builder, has_sign(in, 0, at), lifter.number(TY_I32, 1 << at), zero));
+  return signs;
+}
+
 /* `names` has spaces around each. A name that ends in `ss` or `sd` computes the first lane and keeps the others. */
 const struct {
   const char *names;
@@ -144,6 +246,25 @@ const struct {
     {" movlhps ", low_to_high},
     {" vextractf128_ps256 vextractf128_pd256 ps_ps256 pd_pd256 ", extract_half},
     {" vec_ext_v4sf vec_ext_v2df ", extract_lane},
+    {" andps andpd andps256 andpd256 ", logic<OP_AND>},
+    {" andnps andnpd andnps256 andnpd256 ", logic<OP_AND, true>},
+    {" orps orpd orps256 orpd256 ", logic<OP_OR>},
+    {" xorps xorpd xorps256 xorpd256 ", logic<OP_XOR>},
+    {" cmpeqss cmpeqsd cmpeqps cmpeqpd ", compare<IS_EQ>},
+    {" cmpltss cmpltsd cmpltps cmpltpd ", compare<IS_LT>},
+    {" cmpless cmplesd cmpleps cmplepd ", compare<IS_LE>},
+    {" cmpgtps cmpgtpd ", compare<IS_GT>},
+    {" cmpgeps cmpgepd ", compare<IS_GE>},
+    {" cmpunordss cmpunordsd cmpunordps cmpunordpd ", compare<IS_UNORDERED>},
+    {" cmpneqss cmpneqsd cmpneqps cmpneqpd ", compare<NOT_EQ>},
+    {" cmpnltss cmpnltsd cmpnltps cmpnltpd ", compare<NOT_LT>},
+    {" cmpnless cmpnlesd cmpnleps cmpnlepd ", compare<NOT_LE>},
+    {" cmpngtps cmpngtpd ", compare<NOT_GT>},
+    {" cmpngeps cmpngepd ", compare<NOT_GE>},
+    {" cmpordss cmpordsd cmpordps cmpordpd ", compare<NOT_UNORDERED>},
+    {" cmpss cmpsd cmpps cmppd cmpps256 cmppd256 ", compare_as_told},
+    {" blendvps blendvpd blendvps256 blendvpd256 ", blend_by_mask},
+    {" movmskps movmskpd movmskps256 movmskpd256 ", gather_signs},
 };
 
 void gather_inputs(Inputs &in, gcall *call)
@@ -158,15 +279,37 @@ void gather_inputs(Inputs &in, gcall *call)
   in.group = 16 / type_size(in.vectors[0][0]->type);
 }
 
+/* A store that goes around the cache is lifted as a plain one, so a fence only has to stay. */
+bool lift_effect(Lifter &lifter, gcall *call, const char *key)
+{
+  if (strstr(" movntps movntpd movntps256 movntpd256 movntdq movntdq256 movnti movnti64 ", key)) {
+    Value *address = lifter.value_of(gimple_call_arg(call, 0));
+    Parts parts = lifter.parts_of(gimple_call_arg(call, 1));
+    for (unsigned at = 0; at < parts.count; at++)
+      build_store(&lifter.builder, build_offset_by(&lifter.builder, address, at * type_size(parts[at]->type)),
+                  parts[at]);
+    return true;
+  }
+  if (!strstr(" sfence lfence mfence ", key))
+    return false;
+  Instr *fence = lifter.emit(OP_OPAQUE, {lifter.value_of(gimple_call_fn(call))});
+  fence->origin = call;
+  fence->text = "a fence";
+  fence->is_contained = true;
+  return true;
+}
+
 } // namespace
 
 bool Lifter::lift_intrinsic(gcall *call, const char *name)
 {
   static const char prefix[] = "ia32_";
   tree target = gimple_call_lhs(call);
-  if (!target || !gimple_call_builtin_p(call, BUILT_IN_MD) || strncmp(name, prefix, strlen(prefix)) != 0)
+  if (!gimple_call_builtin_p(call, BUILT_IN_MD) || strncmp(name, prefix, strlen(prefix)) != 0)
     return false;
   const char *key = arena_printf(&scratch, " %s ", name + strlen(prefix));
+  if (!target)
+    return lift_effect(*this, call, key);
   bool is_scalar = strstr(key, "ss ") || strstr(key, "sd ");
   for (const auto &intrinsic : intrinsics) {
     if (!strstr(intrinsic.names, key))

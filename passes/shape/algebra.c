@@ -2,6 +2,8 @@
    signed arithmetic to 64 bits, which leaves addresses affine in loop indices with no narrow type in between. */
 #include "shape/algebra.h"
 
+#include "shape/masks.h"
+
 typedef struct Rewrite {
   Simplifier *simplifier;
   Builder builder;
@@ -229,7 +231,9 @@ static Value *simplify_convert(Rewrite *rewrite)
 static Value *simplify_bitcast(Rewrite *rewrite)
 {
   const Instr *inner = defined_by(rewrite->a, OP_BITCAST);
-  return inner && operand_of(inner, 0)->type == rewrite->type ? operand_of(inner, 0) : NULL;
+  return inner && operand_of(inner, 0)->type == rewrite->type
+             ? operand_of(inner, 0)
+             : simplify_masking(rewrite->simplifier, rewrite->builder, rewrite->instr);
 }
 
 static Value *simplify_offset(Rewrite *rewrite)

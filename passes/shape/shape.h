@@ -8,6 +8,7 @@
 void structure(Function *function);
 bool inline_calls(Function *function);
 bool split_copies(Function *function);
+bool regroup_constants(Function *function);
 bool promote(Function *function);
 bool simplify(Function *function);
 bool delete_dead_code(Function *function);

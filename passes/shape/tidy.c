@@ -4,7 +4,7 @@
 
 enum { MOST_ROUNDS = 12 };
 
-static bool (*const passes[])(Function *) = {split_copies,   promote,     hoist_invariants,
+static bool (*const passes[])(Function *) = {split_copies,   promote,     regroup_constants, hoist_invariants,
                                              forward_memory, count_loops, unroll_loops};
 
 void tidy(Function *function)

@@ -28,6 +28,7 @@ static const Pass passes[] = {
     {"structure", .run = structure},
     {"inline_calls", .change = inline_calls},
     {"split_copies", .change = split_copies},
+    {"regroup_constants", .change = regroup_constants},
     {"promote", .change = promote},
     {"simplify", .change = simplify},
     {"delete_dead_code", .change = delete_dead_code},
