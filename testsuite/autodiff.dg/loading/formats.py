@@ -16,11 +16,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 TEXT_DIAGNOSTIC = re.compile(r".*?:(\d+):(\d+): (error|warning|note): (.*)")
+TEXT_EVENT = re.compile(r".*?:(\d+):(\d+): note: \(\d+\) (.*)")
 TEXT_FIX = re.compile(r'fix-it:".*?":\{(\d+):(\d+)-\d+:\d+\}:"(.*)"')
 
 
 class Item(NamedTuple):
-    kind: str  # error, warning, note or fix-it
+    kind: str  # error, warning, note, fix-it, or event on a path
     line: int
     column: int
     text: str
@@ -30,6 +31,8 @@ def read_text(printed: str) -> Iterator[Item]:
     for line in printed.splitlines():
         if match := TEXT_FIX.fullmatch(line):
             yield Item("fix-it", int(match[1]), int(match[2]), codecs.decode(match[3], "unicode_escape"))
+        elif match := TEXT_EVENT.fullmatch(line):
+            yield Item("event", int(match[1]), int(match[2]), match[3])
         elif match := TEXT_DIAGNOSTIC.fullmatch(line):
             yield Item(match[3], int(match[1]), int(match[2]), match[4])
 
@@ -39,6 +42,8 @@ def json_items(diagnostic: dict[str, Any]) -> Iterator[Item]:
     yield Item(diagnostic["kind"], caret["line"], caret["column"], diagnostic["message"])
     for fix in diagnostic.get("fixits", []):
         yield Item("fix-it", fix["start"]["line"], fix["start"]["column"], fix["string"])
+    for event in diagnostic.get("path", []):
+        yield Item("event", event["location"]["line"], event["location"]["column"], event["description"])
     for child in diagnostic.get("children", []):
         yield from json_items(child)
 
@@ -63,19 +68,13 @@ def read_sarif(document: dict[str, Any]) -> Iterator[Item]:
         for fix in result.get("fixes", []):
             for change in fix["artifactChanges"][0]["replacements"]:
                 yield Item("fix-it", change["deletedRegion"]["startLine"], 0, change["insertedContent"]["text"])
+        for flow in result.get("codeFlows", []):
+            for event in flow["threadFlows"][0]["locations"]:
+                yield sarif_item("event", event["location"], event["location"]["message"])
         # The locations with no message are the places of an `#include`.
         for related in result.get("relatedLocations", []):
             if "message" in related:
                 yield sarif_item("note", related, related["message"])
-
-
-def as_in_sarif(items: list[Item]) -> Iterator[Item]:
-    """GCC's SARIF gives the start of a range and not its caret, and has no place for the fix-its of a note."""
-    owner = ""
-    for item in items:
-        owner = owner if item.kind == "fix-it" else item.kind
-        if item.kind != "fix-it" or owner != "note":
-            yield item._replace(column=0)
 
 
 def compile_with(command: list[str], *flags: str) -> str:
@@ -95,7 +94,7 @@ def main() -> int:
         found = list(read_json(parse(compile_with(command, "-fdiagnostics-format=json"))))
     else:
         found = list(read_sarif(parse(compile_with(command, "-fdiagnostics-format=sarif-stderr"))))
-        wanted = list(as_in_sarif(wanted))
+        wanted = [item._replace(column=0) for item in wanted]  # SARIF gives the start of a range, not its caret
     if found != wanted:
         lines = difflib.unified_diff(list(map(str, wanted)), list(map(str, found)), "text", format_, lineterm="")
         sys.exit("\n".join(lines))
