@@ -1,6 +1,7 @@
 /* The order of the analyses and transforms for one differentiable function. */
 #include "derive.h"
 
+#include "ad/own_contracts.h"
 #include "ad/copies.h"
 #include "ad/dump.h"
 #include "ad/entry.h"
@@ -139,6 +140,8 @@ static void make_adjoint(Derivation derivation, const Request *request, RegionPo
     if (adjoint->module->host->tape_dump)
       dump_tape(adjoint->module->host->tape_dump, sweep);
     lay_tape(sweep, regions);
+    if (!sweep->is_outermost)
+      add_record_contracts(sweep->forward, sweep->reverse);
   }
   for_each (sweep, sweeps) {
     finish(sweep->forward, regions);

@@ -6,6 +6,7 @@
 extern "C" {
 #endif
 
+#include "ad/own_contracts.h"
 #include "analysis/address.h"
 #include "host.h"
 #include "ir/build.h"

@@ -14,12 +14,17 @@ Function *function_for(tree fndecl);
 /* Host::lift. */
 void lift_function(Function *function);
 
-/* Prints the differentiable functions and all that they reach, as lifted. It calls bridge_begin and bridge_end itself. */
+/* Prints the differentiable functions and all that they reach, as lifted. It calls bridge_begin and bridge_end itself.
+ */
 void dump_lifted(const Host *host);
 
 /* Defines all of them and leaves them in SSA form, as the user's are. That runs GCC's passes, which may collect any
    tree that no root reaches. */
-void lower_functions(FunctionList functions);
+struct Lowered {
+  tree decl;
+  const Function *function;
+};
+std::vector<Lowered> lower_functions(FunctionList functions);
 
 /* Whether it is a struct, a union, a complex number or a vector. */
 bool is_passed_by_address(tree type);

@@ -236,8 +236,12 @@ bool has_refcounted_types()
   return models || maybe_get_identifier(refcounted_marker);
 }
 
+const std::map<tree, const Contract *> *only_contracts;
+
 const Contract *contract_of(Arena *arena, tree function)
 {
+  if (only_contracts)
+    return only_contracts->count(function) ? only_contracts->at(function) : nullptr;
   Contract *contract = nullptr;
   /* In the table's order, so that a call retains before it releases. */
   for (const Meaning &meaning : meanings)
@@ -251,6 +255,8 @@ const Contract *contract_of(Arena *arena, tree function)
 
 bool is_refcounted(tree type)
 {
+  if (only_contracts)
+    return false;
   for (tree part = type; part; part = first_member(part))
     if (has_attribute(part))
       return true;

@@ -18,6 +18,9 @@ bool has_refcounted_types();
 /* From the function's attributes, or else from a model; null if it has neither. */
 const Contract *contract_of(Arena *arena, tree function);
 
+/* While this is not null, these functions have these contracts, no other has one, and no type is refcounted. */
+extern const std::map<tree, const Contract *> *only_contracts;
+
 /* Of a struct. */
 bool is_refcounted(tree type);
 

@@ -373,18 +373,19 @@ static void lower_function(Declarations &declarations, Function *function, tree 
   add_to_unit(decl);
 }
 
-void lower_functions(FunctionList functions)
+std::vector<Lowered> lower_functions(FunctionList functions)
 {
+  std::vector<Lowered> all;
   if (!functions.count)
-    return;
+    return all;
   Declarations declarations(functions.items[0]->module);
   for_each (function, functions)
     declarations.define(function);
-  auto_vec<tree> decls;
   for_each (function, declarations.to_define) {
-    decls.safe_push((tree)map_get(&declarations.by_symbol, function->symbol));
-    lower_function(declarations, function, decls.last());
+    all.push_back({(tree)map_get(&declarations.by_symbol, function->symbol), function});
+    lower_function(declarations, function, all.back().decl);
   }
-  for (tree decl : decls)
-    enter_ssa(decl);
+  for (const Lowered &lowered : all)
+    enter_ssa(lowered.decl);
+  return all;
 }

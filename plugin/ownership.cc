@@ -112,8 +112,8 @@ FunctionTraits describe_function(Arena *arena, const Function *function)
   traits.is_inline = DECL_DECLARED_INLINE_P(decl);
   traits.is_called = cgraph_node::get(decl)->callers;
   traits.can_jump = body->calls_setjmp || body->has_nonlocal_label;
-  traits.is_users = is_users(decl);
-  traits.is_inferable = !TREE_PUBLIC(decl) && !function->contract;
+  traits.is_users = only_contracts ? only_contracts->count(decl) : is_users(decl);
+  traits.is_inferable = !TREE_PUBLIC(decl) && !function->contract && !only_contracts;
   return traits;
 }
 
@@ -155,26 +155,36 @@ std::vector<tree> defined_functions()
   return functions;
 }
 
-void check_unit()
+void lift_generated(Function *function)
+{
+  lift_for_checking(function);
+  follow_context(function);
+}
+
+void report_own_fault(const Function *function, const Diagnostic *diagnostic)
+{
+  error_at(function->location, "libautodiff generated faulty code in %qs: %s", function->symbol->name,
+           diagnostic->remarks.items[0].text);
+  for (unsigned i = 1; i < diagnostic->remarks.count; i++)
+    inform(diagnostic->remarks.items[i].location, "%s", diagnostic->remarks.items[i].text);
+}
+
+void check_functions(const std::vector<tree> &decls)
 {
   Host host = {};
-  host.lift = lift_for_checking;
+  host.lift = only_contracts ? lift_generated : lift_for_checking;
   host.locate = locate_source;
   host.ir_dump = dump_file;
   host.keeps_statements = true;
   OwnershipHost ownership = {};
   add_traits(&ownership);
   ownership.describe_function = describe_function;
-  ownership.report = report;
+  ownership.report = only_contracts ? report_own_fault : report;
   ownership.report_missed = report_missed;
   Module module = {};
   module.host = &host;
   bridge_begin(&module);
 
-  std::vector<tree> decls = defined_functions();
-  for (tree decl : decls)
-    if (has_models())
-      find_assigned_methods(DECL_STRUCT_FUNCTION(decl));
   FunctionList functions = {};
   for (tree decl : decls) {
     list_push(&module.arena, functions, function_for(decl));
@@ -185,6 +195,15 @@ void check_unit()
 
   bridge_end();
   release_module(&module);
+}
+
+void check_unit()
+{
+  std::vector<tree> decls = defined_functions();
+  for (tree decl : decls)
+    if (has_models())
+      find_assigned_methods(DECL_STRUCT_FUNCTION(decl));
+  check_functions(decls);
 }
 
 const pass_data ownership_pass_data = {SIMPLE_IPA_PASS, "ownership", OPTGROUP_IPA, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
@@ -229,4 +248,18 @@ void prepare_ownership()
 opt_pass *make_ownership_pass()
 {
   return new OwnershipPass;
+}
+
+void check_generated_ownership(const std::vector<Lowered> &lowered)
+{
+  std::map<tree, const Contract *> contracts;
+  std::vector<tree> decls;
+  for (const Lowered &each : lowered) {
+    contracts[each.decl] = contract_of_generated(each.function);
+    if (each.function->model)
+      decls.push_back(each.decl);
+  }
+  only_contracts = &contracts;
+  check_functions(decls);
+  only_contracts = nullptr;
 }

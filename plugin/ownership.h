@@ -2,11 +2,14 @@
 #ifndef AUTODIFF_PLUGIN_OWNERSHIP_H
 #define AUTODIFF_PLUGIN_OWNERSHIP_H
 
-#include "gcc.h"
+#include "bridge.h"
 
 /* Call after parsing, before GCC drops what nothing uses. */
 void prepare_ownership();
 opt_pass *make_ownership_pass();
+
+/* Runs the checker on derivatives, with the contracts of their support code and no others. A finding is our fault. */
+void check_generated_ownership(const std::vector<Lowered> &lowered);
 
 /* ownership_traits.cc: all but describe_function and the two that report. */
 void add_traits(OwnershipHost *host);

@@ -100,17 +100,20 @@ void define_derivatives()
       requests.push_back(make_request(&module, function));
     else
       check_undefined(function);
+  std::vector<Lowered> lowered;
   if (!requests.empty()) {
     FunctionList generated = differentiate(&module, requests.data(), requests.size());
     /* After a refusal nothing is output, and the rest may call what was refused. */
     if (!seen_error())
-      lower_functions(generated);
+      lowered = lower_functions(generated);
   }
   for (const Differentiable &function : differentiables)
     if (function.is_public && DECL_EXTERNAL(function.primal))
       share_among_units(function);
 
   bridge_end();
+  if (flag_checking && global_options_set.x_flag_checking && !lowered.empty())
+    check_generated_ownership(lowered);
   release_module(&module);
 }
 

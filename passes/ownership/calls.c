@@ -152,6 +152,14 @@ static Id borrow_from(Walk *walk, Id holder)
   return id;
 }
 
+static Id take_spare(Walk *walk)
+{
+  Id id = create_object(walk, EVENT_LENT, OBJECT_MORTAL, 0);
+  if (is_followed(term_at(walk, id)))
+    term_at(walk, id)->object.spare = 1;
+  return id;
+}
+
 static bool repeats(const Instr *call, const Object *object)
 {
   const Event *birth = birth_of(object);
@@ -226,6 +234,8 @@ static Id make_result(Walk *walk, const Contract *contract)
     return is_counted ? create_object(walk, EVENT_CREATED, OBJECT_MORTAL, 1) : unknown_term(walk->state, TY_PTR);
   case RESULT_BORROWED:
     return is_counted && !forget_earlier_borrow(walk) ? borrow_from(walk, source) : unknown_term(walk->state, TY_PTR);
+  case RESULT_SPARE:
+    return take_spare(walk);
   case RESULT_ARGUMENT:
     return source ? source : unknown_term(walk->state, TY_PTR);
   case RESULT_STOLEN:

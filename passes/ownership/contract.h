@@ -53,7 +53,8 @@ typedef enum ResultKind {
   RESULT_IMMORTAL, /* no count of it is wrong */
   RESULT_ARGUMENT, /* is `result_argument` itself, as from a checked cast or a retain */
   RESULT_STOLEN,   /* is the pointer that `result_argument` pointed to before the effects */
-  RESULT_NULL
+  RESULT_NULL,
+  RESULT_SPARE /* a borrow that may be released early, once; for generated code alone */
 } ResultKind;
 
 /* The results that mean success. For a pointer, zero is null. */
