@@ -3,6 +3,7 @@
 #include "analysis/address.h"
 #include "analysis/place.h"
 #include "ir/const.h"
+#include "ownership/contract.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,19 @@ static const KnownFunction *describe_allocator(const Function *function)
   return known;
 }
 
+/* Whether its contract says that it only changes the counts of all its arguments, in this one way. */
+static bool only_counts(const Function *function, EffectKind kind)
+{
+  const Contract *contract = function->contract;
+  if (!contract || !contract->effects.count || contract->effects.count != function->parameter_types.count ||
+      (function->result_types.count && is_float(function->result_types.items[0])))
+    return false;
+  for_each (effect, contract->effects)
+    if (effect.kind != kind)
+      return false;
+  return true;
+}
+
 static const KnownFunction *look_up(const Function *function)
 {
   const char *name = function->is_library || !function->symbol->origin ? function->symbol->name : "";
@@ -55,6 +69,10 @@ static const KnownFunction *look_up(const Function *function)
   for (const KnownFunction *known = known_functions; known < known_functions + countof(known_functions); known++)
     if (strcmp(known->name, name) == 0)
       return known;
+  static const KnownFunction retain = {"retain", "w", WRITES_INTEGERS | SYNCHRONIZES};
+  static const KnownFunction release = {"release", "w", WRITES_INTEGERS | SYNCHRONIZES | RELEASES};
+  if (only_counts(function, EFFECT_RETAINS) || only_counts(function, EFFECT_RELEASES))
+    return only_counts(function, EFFECT_RETAINS) ? &retain : &release;
   bool takes_pointer = false;
   for_each (type, function->parameter_types)
     takes_pointer |= type == TY_PTR;

@@ -145,6 +145,13 @@ void visit_foreign(PointsTo *points_to, const Instr *instr)
       store_targets(points_to, instr, operand_of(instr, 2), TY_PTR,
                     (TargetList){&(Target){text.object, anywhere, instr}, 1, 1});
   }
+  for (unsigned i = 1; known && (known->flags & RELEASES) && i < instr->operands.count; i++) {
+    TargetList released = targets_of(points_to, operand_of(instr, i));
+    for_each (target, released) {
+      points_to->changed |= !target.object->is_published;
+      target.object->is_published = true;
+    }
+  }
   bool is_unknown = is_unknown_code(points_to->program, instr);
   if (is_unknown)
     note_reach(points_to, instr);

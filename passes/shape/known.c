@@ -10,6 +10,7 @@
 #include "ir/clone.h"
 #include "ir/mathlib.h"
 #include "ir/text.h"
+#include "ownership/contract.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -234,11 +235,24 @@ static bool replace_by_math(Module *module, Instr *call)
   return true;
 }
 
+/* A result that is the argument itself has that argument's shadow. */
+static bool forward_retained(Instr *call, const Contract *contract)
+{
+  if (!contract || contract->result != RESULT_ARGUMENT || !call->results.count || result_of(call)->type != TY_PTR ||
+      contract->result_argument >= call->operands.count || operand_of(call, contract->result_argument)->type != TY_PTR)
+    return false;
+  replace_value(result_of(call), operand_of(call, contract->result_argument));
+  call->results.count = 0;
+  add_result(direct_callee(call)->module, call, TY_PTR);
+  return true;
+}
+
 void replace_known_calls(Function *function)
 {
   bool changed = false;
   for_each_nested (instr, function->body) {
     const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    changed |= callee && !callee->can_lift && forward_retained(instr, callee->contract);
     if (callee && callee->is_library && !callee->can_lift)
       changed |= replace_by_math(function->module, instr) || replace_by_model(function, instr);
   }
