@@ -92,6 +92,12 @@ struct series {
   double terms[];
 };
 
+struct __attribute__((refcounted)) tensor {
+  int references;
+  struct tensor *parent; /* owned, or null */
+  double *values;
+};
+
 typedef double Twin __attribute__((vector_size(2 * sizeof(double))));
 
 static inline int compare_doubles(const void *left, const void *right)

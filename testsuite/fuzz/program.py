@@ -12,6 +12,7 @@ import calls
 import control
 import loops
 import memory
+import objects
 import storage
 from expressions import value
 from scope import Array, Production, Scope, Unit, View
@@ -84,6 +85,8 @@ OTHERS: tuple[Production, ...] = (
     storage.particles,
     storage.float_array,
     storage.pointer_table,
+    objects.shared_vectors,
+    objects.expression_graph,
 )
 
 SIMPLE: tuple[Production, ...] = (control.exchange, control.output, control.jump, memory.block_operation)
