@@ -60,6 +60,13 @@ static Consequence consequence_of_choice(const Activity *activity, const Instr *
   return second.is_impossible ? first : second;
 }
 
+/* One of two operands has this truth. The answer is as for the same test written with branches. */
+static Consequence consequence_of_either(const Activity *activity, const Instr *logic, bool truth, unsigned depth)
+{
+  Consequence first = consequence_of(activity, truth_of(operand_of(logic, 0), truth), depth);
+  return first.equality ? consequence_of(activity, truth_of(operand_of(logic, 1), truth), depth) : (Consequence){0};
+}
+
 static Consequence consequence_of_test(const Activity *activity, const Instr *test, bool is_equal, unsigned depth)
 {
   const Value *left = operand_of(test, 0), *right = operand_of(test, 1);
@@ -96,6 +103,8 @@ static Consequence consequence_of(const Activity *activity, Claim claim, unsigne
       if (part.equality)
         return part;
     }
+  else if (instr->op == OP_AND || instr->op == OP_OR)
+    return consequence_of_either(activity, instr, truth, depth);
   return (Consequence){0};
 }
 

@@ -8,10 +8,9 @@
 #include "ir/const.h"
 #include "ir/mathlib.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-/* Formulas have special cases at small positive numbers. Other numbers mark missing data, poles and errors. */
+/* Formulas have special cases at small positive numbers. Others, and zero, mark missing data, poles and errors. */
 enum { LARGEST_SPECIAL_CASE = 16 };
 
 typedef struct Checker {
@@ -63,6 +62,12 @@ static bool is_step(const Checker *checker, const Instr *cause)
   return has_property(cause, IS_COMPARISON) && is_reached_by(checker->graph, result_of(cause), ROUTE_STEPPED);
 }
 
+/* A parameter that is cut to an integer as it is, unlike a step size, is no bound on an error. */
+static bool is_count(const Checker *checker, const Instr *cause)
+{
+  return cause && cause->op == OP_CONVERT && operand_of(cause, 0)->parameter_of == primal_of(checker->program)->body;
+}
+
 static const Instr *find_cause(const Checker *checker, const Output *output, bool has_some_slope)
 {
   const Vertex *vertex = output->vertex;
@@ -75,6 +80,8 @@ static const Instr *find_cause(const Checker *checker, const Output *output, boo
     return vertex->cause[ROUTE_ROUNDED];
   if (has_some_slope || output->is_read)
     return NULL;
+  if (is_count(checker, vertex->cause[ROUTE_COUNTED]))
+    return vertex->cause[ROUTE_COUNTED];
   if (vertex->is_reached[ROUTE_BISECTED] || any_cause(checker->graph->limits))
     return vertex->cause[ROUTE_BISECTED];
   const Instr *step = vertex->cause[ROUTE_STEPPED], *search = vertex->cause[ROUTE_COUNTED];
@@ -137,31 +144,33 @@ static bool replaces_slope(Arena *arena, Vertex *start)
   return false;
 }
 
-static bool is_divisor(const Checker *checker, const Value *value)
+/* Whether it is the second operand of a division, or of this math function. */
+static bool is_second_operand(const Checker *checker, const Value *value, const MathFunction *math)
 {
   const Vertex *vertex = map_get(&checker->graph->by_key, value);
   for (const Edge *edge = vertex->edges; edge; edge = edge->next)
-    if (edge->instr && edge->instr->op == OP_DIV && operand_of(edge->instr, 1) == value)
+    if (edge->instr && edge->instr->op == (math ? OP_MATH : OP_DIV) && edge->instr->math == math &&
+        operand_of(edge->instr, 1) == value)
       return true;
   return false;
 }
 
-static double number_of(const Checker *checker, const Value *constant)
+static bool is_special_case(const Checker *checker, const Value *value)
 {
-  return strtod(const_text(checker->program->arena, constant), NULL);
+  double number = value->constant ? strtod(const_text(checker->program->arena, value), NULL) : 0;
+  return number >= 1.0 / LARGEST_SPECIAL_CASE && number <= LARGEST_SPECIAL_CASE;
 }
 
 /* As in `p == 2 ? x * x : pow(x, p)`, or `a == 0 ? y : a * x + y`. */
 static bool is_shortcut(const Checker *checker, const Value *tested, const Value *point, const Value *value)
 {
-  if (!point->constant || !(tested->parameter_of || defined_by(tested, OP_LOAD)))
-    return false;
   bool is_varied = variation_of(checker->graph->activity, value);
-  if (const_equals(point, 0))
-    return is_varied && tested->parameter_of && !is_divisor(checker, tested);
-  double number = number_of(checker, point);
-  return number >= 1.0 / LARGEST_SPECIAL_CASE && number <= LARGEST_SPECIAL_CASE &&
-         (is_varied || (value->constant && fabs(number_of(checker, value)) <= LARGEST_SPECIAL_CASE));
+  if (!tested->parameter_of && !defined_by(tested, OP_LOAD))
+    return false;
+  if (!const_equals(point, 0))
+    return is_special_case(checker, point) && (is_varied || is_special_case(checker, value));
+  return tested->parameter_of && !is_second_operand(checker, tested, NULL) &&
+         (is_varied || is_second_operand(checker, tested, find_math("pow")));
 }
 
 /* As in `x == knots[i] ? values[i] : ...`, where the test may also be of their difference. */
@@ -175,7 +184,8 @@ static bool is_knot(const Checker *checker, const Value *tested, const Value *po
          root_of(operand_of(knot, 0)) != root_of(operand_of(entry, 0));
 }
 
-/* After a test for a whole number, a loop that runs that many times is as good as a table. */
+/* After a test for a whole number, a loop that runs that many times is as good as a table, and so is a list of cases.
+ */
 static const Instr *find_cause_if_equal(const Checker *checker, const Edge *merge)
 {
   const Vertex *value = merge->from;
@@ -186,6 +196,8 @@ static const Instr *find_cause_if_equal(const Checker *checker, const Edge *merg
     return value->cause[ROUTE_ROUNDED];
   if (compares(checker, equality, ROUTE_ROUNDED) && value->cause[ROUTE_COUNTED])
     return value->cause[ROUTE_COUNTED];
+  if (compares(checker, equality, ROUTE_ROUNDED) && is_special_case(checker, merge->value))
+    return equality;
   bool is_second = !is_reached_by(checker->graph, operand_of(equality, 0), ROUTE_SMOOTH);
   const Value *tested = operand_of(equality, is_second), *point = operand_of(equality, !is_second);
   return is_shortcut(checker, tested, point, merge->value) || is_knot(checker, tested, point, merge->value) ? equality

@@ -147,3 +147,11 @@ DIFFERENTIABLE struct pair one_field_of_the_result(double x)
 {
   return (struct pair){x * x, floor(x)}; /* { dg-warning {on 'x' only through 'floor'} } */
 }
+
+DIFFERENTIABLE double whole_power(double x, double p)
+{
+  double product = 1;
+  for (int i = 0; i < (int)p; i++) /* { dg-warning {on 'p' only through a conversion} } */
+    product *= x;
+  return product;
+}

@@ -188,3 +188,8 @@ DIFFERENTIABLE double with_options(const struct options *options, double y)
     y *= options->rate;
   return y;
 }
+
+DIFFERENTIABLE double entropy(double p)
+{
+  return p == 0 || p == 1 ? 0 : -p * log(p) - (1 - p) * log(1 - p);
+}

@@ -96,3 +96,25 @@ DIFFERENTIABLE double square(double x)
     return 1;
   return x * x;
 }
+
+DIFFERENTIABLE double either(double x)
+{
+  return x == 1 || x == 2 ? 1 : tgamma(x); /* { dg-warning {where an equality holds} } */
+}
+
+DIFFERENTIABLE double zeroth_power(double x, double p)
+{
+  return p == 0 ? 1 : pow(x, p); /* { dg-warning {from 'p' only through a comparison} } */
+}
+
+DIFFERENTIABLE double listed_cases(double x)
+{
+  if (x == floor(x)) /* { dg-warning {where an equality holds} } */
+    switch ((int)x) {
+    case 2:
+      return 1;
+    case 3:
+      return 2;
+    }
+  return tgamma(x);
+}
