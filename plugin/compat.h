@@ -31,4 +31,8 @@ struct EventPath {
 #endif
 };
 
+/* Whether the vectorizer may drop the permutation from `s += p[2 * i + 1], s += p[2 * i]` when it must keep the order.
+ */
+constexpr bool miscompiles_ordered_chains = BUILDING_GCC_VERSION < 13002;
+
 #endif

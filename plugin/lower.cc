@@ -210,6 +210,26 @@ static void lower_if(Lowerer &lowerer, const Instr *instr)
   lowerer.place(after);
 }
 
+/* A reverse sweep adds fields and short arrays last first, which is the chain that some versions get wrong. */
+tree Lowerer::end_chain(tree sum)
+{
+  return miscompiles_ordered_chains && optimize && !flag_associative_math ? compute(TREE_TYPE(sum), PAREN_EXPR, sum)
+                                                                          : sum;
+}
+
+/* A sum with one addition in each iteration is no chain, and can still be vectorized. */
+static void break_chains(Lowerer &lowerer, const Instr *loop)
+{
+  for (unsigned i = 0; i < loop->results.count; i++) {
+    Carried carried = carried_value(loop, i);
+    const Instr *sum = (*carried.next)->definition;
+    bool is_single = sum && (sum->op == OP_ADD || sum->op == OP_SUB) &&
+                     (operand_of(sum, 0) == carried.current || operand_of(sum, 1) == carried.current);
+    if (is_float(carried.current->type) && !is_single)
+      lowerer.set(carried.current, lowerer.end_chain(lowerer.variable_for(carried.current)));
+  }
+}
+
 static void lower_loop(Lowerer &lowerer, const Instr *instr)
 {
   Value *const *carried = instr->blocks[0]->parameters.items;
@@ -220,6 +240,7 @@ static void lower_loop(Lowerer &lowerer, const Instr *instr)
   if (const Instr *yield = lower_owned_block(lowerer, instr->blocks[0])) {
     tree goes_on = lowerer.copy_of(lowerer.operand(operand_of(yield, 0)));
     move_values(lowerer, carried, yield->operands.items + 1, count);
+    break_chains(lowerer, instr);
     branch(lowerer, goes_on, top, after);
   }
   lowerer.place(after);
@@ -259,8 +280,10 @@ static void lower_for(Lowerer &lowerer, const Instr *instr)
   lowerer.emit(gimple_build_assign(index, instr->descending ? lowerer.compute(type, PLUS_EXPR, trips, step) : zero));
   lowerer.emit(gimple_build_goto(test));
   lowerer.place(top);
-  if (const Instr *yield = lower_owned_block(lowerer, body))
+  if (const Instr *yield = lower_owned_block(lowerer, body)) {
     move_values(lowerer, carried, yield->operands.items, count);
+    break_chains(lowerer, instr);
+  }
   lowerer.location = location;
   lowerer.emit(gimple_build_assign(index, PLUS_EXPR, index, step));
   lowerer.place(test);

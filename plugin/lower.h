@@ -59,6 +59,8 @@ struct Lowerer {
   tree copy_of(tree source);
   tree convert(tree type, tree value);
   void set(const Value *result, tree value);
+  /* The same value, which the vectorizer will not take for a link in a chain of additions. */
+  tree end_chain(tree sum);
   tree new_label();
   void place(tree label);
   /* Skips to the label that it returns unless the condition holds. */

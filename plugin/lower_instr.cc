@@ -87,8 +87,11 @@ static void lower_access(Lowerer &lowerer, const Instr *instr)
     return;
   tree after = guard->constant ? NULL_TREE : lowerer.skip_unless(lowerer.operand(guard));
   tree memory = lowerer.memory_at(lowerer.operand(operand_of(instr, 0)), type, instr->access);
-  lowerer.emit(is_load ? gimple_build_assign(lowerer.variable_for(value), memory)
-                       : gimple_build_assign(memory, lowerer.operand(value)));
+  tree moved = is_load ? lowerer.variable_for(value) : lowerer.operand(value);
+  /* GCC may keep a sum in a register for the length of a loop. */
+  if (is_float(value->type) && (defined_by(value, OP_ADD) || defined_by(value, OP_SUB)))
+    moved = lowerer.end_chain(moved);
+  lowerer.emit(is_load ? gimple_build_assign(moved, memory) : gimple_build_assign(memory, moved));
   if (after)
     lowerer.place(after);
 }
