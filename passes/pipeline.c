@@ -181,9 +181,11 @@ FunctionList differentiate(Module *module, const Request *requests, unsigned cou
   Pipeline pipeline = {.progress.arena = &pipeline.arena};
   for (const Request *request = requests; request != requests + count; request++) {
     request->primal->is_primal = true;
-    progress_of(&pipeline, request->tangent)->request = request;
-    if (request->adjoint)
-      progress_of(&pipeline, request->adjoint)->request = request;
+    Function *derivatives[] = {request->tangent, request->adjoint};
+    for (unsigned i = 0; i < countof(derivatives) && derivatives[i]; i++) {
+      derivatives[i]->is_derivative = true;
+      progress_of(&pipeline, derivatives[i])->request = request;
+    }
   }
   for (unsigned i = 0; i < count; i++)
     serve(&pipeline, &requests[i]);

@@ -112,7 +112,7 @@ bool Lifter::lift_jump_call(gcall *call)
     const Function *callee = decl ? function_for(decl) : nullptr;
     const char *name = callee ? callee->symbol->name : "returns_twice";
     if (callee && callee->is_library)
-      name += strspn(name, "_");
+      name = strcmp(name, "__sigsetjmp_cancel") == 0 ? "pthread_cleanup_push" : name + strspn(name, "_");
     obstruct(arena_printf(&module->arena, "'%s'", name), no_jumps, OBSTACLE_JUMP);
   }
   return false;

@@ -195,10 +195,10 @@ static Variation passed_on(const Activity *activity, const Instr *instr, const V
     return VARIED;
   if (variation != DOUBTFUL || moves_bits(instr))
     return variation;
-  if (adds_to_exponent(instr))
+  Evidence evidence = evidence_on(activity->cells, operand);
+  if (evidence == SHOWS_BITS || adds_to_exponent(instr))
     return VARIED;
-  return instr->op >= OP_AND && instr->op <= OP_SHR && !is_read_as_integer(activity->cells, operand) ? VARIED
-                                                                                                     : NOT_VARIED;
+  return instr->op >= OP_AND && instr->op <= OP_SHR && evidence != SHOWS_INTEGER ? VARIED : NOT_VARIED;
 }
 
 static void link_forward(void *activity, const Value *from, const Value *to)

@@ -117,21 +117,25 @@ static const Value *indexed_pointer(const Value *address)
   return defined_by(base, OP_OFFSET) ? operand_of(base->definition, 0) : base;
 }
 
-bool is_read_as_integer(const Cells *cells, const Value *integer)
+static bool is_float_pointer(const Cells *cells, const Value *pointer)
+{
+  return map_get(&cells->float_bases, pointer) || (pointer->pointee && pointer->pointee->holds_float);
+}
+
+Evidence evidence_on(const Cells *cells, const Value *integer)
 {
   while (defined_by(integer, OP_CONVERT))
     integer = operand_of(integer->definition, 0);
   const Instr *load = defined_by(integer, OP_LOAD);
-  if (!load || load->access.is_bytes || load->is_phantom)
-    return false;
-  const Value *base = split_address(operand_of(load, 0)).base;
-  for (const Value *pointer = base;; pointer = indexed_pointer(base)) {
-    if (map_get(&cells->float_bases, pointer) || (pointer->pointee && pointer->pointee->holds_float))
-      return contents_by_pointer(operand_of(load, 0), access_size(load)).has_variant;
-    /* The pool itself is the base of every block. */
-    if (pointer != base || indexed_pointer(base) == root_of(base))
-      return true;
-  }
+  if (!load || load->is_phantom)
+    return SHOWS_NOTHING;
+  const Value *address = operand_of(load, 0), *base = split_address((Value *)address).base;
+  if (load->access.is_bytes)
+    return address->pointee && contents_of(address->pointee).types == 1U << TY_F64 ? SHOWS_BITS : SHOWS_NOTHING;
+  /* The pool itself is the base of every block. */
+  bool is_shared = is_float_pointer(cells, base) ||
+                   (indexed_pointer(base) != root_of(base) && is_float_pointer(cells, indexed_pointer(base)));
+  return !is_shared || contents_by_pointer(address, access_size(load)).has_variant ? SHOWS_INTEGER : SHOWS_NOTHING;
 }
 
 static void describe_access(Cells *cells, const Instr *access)

@@ -36,8 +36,14 @@ Cells *find_cells(const PointsTo *points_to);
 /* The cells that an access, a call or an opaque statement touches through one operand. */
 CellList cells_at(const Cells *cells, const Instr *instr, unsigned operand);
 
-/* Whether an integer was loaded, with its own type, through a pointer that is never used for floats. */
-bool is_read_as_integer(const Cells *cells, const Value *integer);
+typedef enum Evidence {
+  SHOWS_NOTHING,
+  SHOWS_INTEGER, /* it was loaded with its own type, through a pointer that is never used for floats */
+  SHOWS_BITS     /* it was copied from a pointer to doubles */
+} Evidence;
+
+/* What the load that gave an integer shows of it. */
+Evidence evidence_on(const Cells *cells, const Value *integer);
 
 /* The cell for all of an object that unknown code can use; null for another. */
 Cell *exposed_cell(const Cells *cells, const Object *object);

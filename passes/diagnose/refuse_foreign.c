@@ -22,6 +22,8 @@ static const char *foreign_name(const Checker *checker, const Instr *instr)
     return "this OpenMP construct";
   if (has_prefix(instr, "__atomic_") || has_prefix(instr, "__sync_"))
     return "this atomic operation";
+  if (has_prefix(instr, "init_trampoline"))
+    return "the address of a nested function";
   if (has_prefix(instr, "ia32_"))
     return "this vector intrinsic";
   if (instr->op != OP_CALL)
@@ -37,6 +39,10 @@ const char *foreign_cure(const Instr *instr)
     return "call the function by name, or through a constant table";
   if (is_openmp(instr))
     return "remove its pragma";
+  if (has_prefix(instr, "init_trampoline"))
+    return "call the function by name, or pass its data in a context argument";
+  if (direct_callee(instr)->is_derivative)
+    return "a function cannot call its own derivative, so give each order a function of its own";
   if (has_prefix(instr, "ia32_"))
     return "write the operation with C's operators";
   if (direct_callee(instr)->is_variadic && direct_callee(instr)->can_lift)
@@ -76,7 +82,7 @@ bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object
   const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
                                      quoted(checker, object->name, "memory"));
   const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
-  if (!callee || callee->is_library || callee->can_lift)
+  if (!callee || callee->is_library || callee->can_lift || callee->is_derivative)
     return refuse_foreign(checker, instr, problem, foreign_cure(instr));
   return refuse_foreign(checker, instr, problem,
                         is_passed

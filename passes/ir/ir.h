@@ -232,6 +232,7 @@ struct Function {
   bool has_region;        /* or calls one. It is not inlined: what its callers keep across it is not in the region */
   bool is_library;        /* declared in a system header or built in, so a name of the C library means that */
   bool is_callback;       /* its address is taken, or a function whose address is taken may call it */
+  bool is_derivative;     /* that the unit defines */
   bool is_primal;         /* it has derivatives of its own */
   unsigned size_factors;  /* a bit for each parameter that `alloc_size` names, if it has the attribute `malloc` too */
   bool has_no_derivative; /* the attribute */
