@@ -110,6 +110,7 @@ FunctionTraits describe_function(Arena *arena, const Function *function)
     return traits;
   traits.end = outside_macros(body->function_end_locus);
   traits.is_inline = DECL_DECLARED_INLINE_P(decl);
+  traits.is_modelled = is_modelled_function(decl);
   traits.is_called = cgraph_node::get(decl)->callers;
   traits.can_jump = body->calls_setjmp || body->has_nonlocal_label;
   traits.is_users = only_contracts ? only_contracts->count(decl) : is_users(decl);

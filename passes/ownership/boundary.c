@@ -56,9 +56,13 @@ void enter_function(Walk *walk)
     bool is_declared = position && position <= subject->traits.pointees.count;
     Id id = is_declared ? parameter_term(walk, position) : unknown_term(walk->state, parameter->type);
     term_at(walk, id)->is_input = walk->is_inferring;
+    const Shape *pointee = is_declared ? subject->traits.pointees.items[position - 1] : NULL;
+    term_at(walk, id)->is_exposed = walk->is_inferring && subject->is_large && pointee && pointee->kind != SHAPE_SCALAR;
     bind_value(walk, parameter, id);
     position++;
   }
+  /* Its callers cannot tell its outcomes apart by the fields that it tests. */
+  walk->is_blurred = subject->is_large;
 }
 
 bool is_still_in_field(const State *state, Id id)

@@ -89,6 +89,14 @@ static void fail_last_result(Walk *walk)
 
 /* Arguments that the contract says nothing of. */
 
+/* A model leaves out its library's private functions, which may be where a public one's argument is consumed. */
+static bool may_be_taken(const Walk *walk, const Term *term)
+{
+  const Event *birth = birth_of(&term->object);
+  return term->object.is_floating ||
+         (walk->subject->traits.is_modelled && birth && birth->kind == EVENT_CONSUMED_PARAMETER);
+}
+
 static void pass_plainly(Walk *walk, unsigned position, PassingKind passing)
 {
   const Step *step = walk->step;
@@ -111,7 +119,7 @@ static void pass_plainly(Walk *walk, unsigned position, PassingKind passing)
                          ? pointee || is_read_only || position > step->call.pointees.count
                      : root == id ? is_refcounted_shape(pointee) || (pointee && contract != &no_contract)
                                   : is_plain_member || is_read_only;
-  if (!is_named && (!is_borrowed || (term->object.is_floating && contract == &no_contract)))
+  if (!is_named && (!is_borrowed || (contract == &no_contract && !is_read_only && may_be_taken(walk, term))))
     forget(walk->state, id);
 }
 

@@ -1,11 +1,13 @@
 /* Checks a unit's functions, callees first, and reports in source order.
 
-   A recursive call starts with no outcome, as if it never returned, and gains them over a few rounds. */
+   A recursive call starts with no outcome, as if it never returned, and gains them over a few rounds. A large caller
+   first takes it for a call that only borrows, and is walked again only if that was wrong. */
 #include "ownership/walk.h"
 
 #include <stdlib.h>
 
-enum { SMALL_BODY = 40, ROUNDS = 3 };
+/* Sizes count calls and accesses, which do not depend on the optimization level. */
+enum { SMALL_BODY = 8, LARGE_BODY = 32, ROUNDS = 3 };
 
 static bool has_refcounted(ValueList values)
 {
@@ -48,10 +50,12 @@ static void scan_instr(Unit *unit, Subject *subject, const Instr *instr)
     subject->touches_objects |= operand->symbol && is_refcounted_shape(operand->symbol->shape);
   if (!callee || callee->contract || !callee->can_lift)
     return;
-  const Subject *helper = enter(unit, callee);
+  Subject *helper = enter(unit, callee);
   subject->touches_objects |= helper->is_helper && helper->touches_objects;
-  subject->is_provisional |=
-      helper->traits.is_inferable && (!helper->is_scanned || (helper->is_helper && helper->is_provisional));
+  if (helper->traits.is_inferable && !helper->is_scanned) {
+    subject->has_guessed = helper->is_recursive = true;
+    helper->first_guess = helper->first_guess ? helper->first_guess : unit->order.count + 1;
+  }
 }
 
 static Subject *enter(Unit *unit, Function *function)
@@ -69,10 +73,11 @@ static Subject *enter(Unit *unit, Function *function)
     subject->touches_objects |= has_refcounted(block->parameters);
     for_each_instr (instr, block) {
       scan_instr(unit, subject, instr);
-      size++;
+      size += instr->op == OP_CALL || has_property(instr, IS_ACCESS);
     }
   }
   subject->is_scanned = true;
+  subject->is_large = size > LARGE_BODY;
   subject->is_helper = subject->traits.is_inferable &&
                        (subject->touches_objects || has_generic_parameter(subject) || size <= SMALL_BODY);
   if (subject->is_helper || (subject->touches_objects && is_checked(subject)))
@@ -142,10 +147,10 @@ static void check_subject(Unit *unit, Subject *subject)
     subject->is_abandoned = true;
     subject->missed = "a 'longjmp' or a nonlocal 'goto' may land in it";
   }
-  if (subject->is_abandoned)
-    return;
-  walk_function(&walk);
-  if (subject->is_abandoned)
+  if (!subject->is_abandoned && (subject->touches_objects || subject->traits.is_called))
+    walk_function(&walk);
+  subject->walks++;
+  if (subject->is_abandoned && !subject->traits.can_jump)
     subject->missed = "it has too many paths, or too many values";
   else
     finish_outcomes(&walk);
@@ -162,15 +167,37 @@ static void check_subject(Unit *unit, Subject *subject)
   arena_free(&walk.arena);
 }
 
+static bool changes_counts(const Subject *subject)
+{
+  for_each (outcome, subject->outcomes)
+    for (unsigned i = 0; i < outcome->root_count; i++)
+      if (outcome->terms[outcome->roots[i]].object.count)
+        return true;
+  return subject->is_abandoned;
+}
+
+static void repeat_cycle(Unit *unit, const Subject *head, unsigned last)
+{
+  for (unsigned round = 1; round < ROUNDS; round++)
+    for (unsigned i = head->first_guess - 1; i <= last; i++) {
+      Subject *member = unit->order.items[i];
+      member->is_recursive |= member->has_guessed;
+      if (member->is_large ? member->has_guessed && member->walks == 1 && changes_counts(head)
+                           : member->walks < 2 * ROUNDS)
+        check_subject(unit, member);
+    }
+}
+
 void check_ownership(Module *module, const OwnershipHost *host, FunctionList functions)
 {
   Unit unit = {module, host, .subjects = {.arena = &module->arena}, .owning_fields = {.arena = &module->arena}};
   for_each (function, functions)
     enter(&unit, function);
-  for (unsigned round = 0; round < ROUNDS; round++)
-    for_each (subject, unit.order)
-      if ((round == 0 || subject->is_provisional) && (subject->touches_objects || subject->traits.is_called))
-        check_subject(&unit, subject);
+  for_each (subject, unit.order) {
+    check_subject(&unit, subject);
+    if (subject->first_guess)
+      repeat_cycle(&unit, subject, subject_at);
+  }
   for_each (function, functions) {
     const Subject *subject = enter(&unit, function);
     for_each (report, subject->reports)

@@ -128,7 +128,7 @@ void settle(Walk *walk, Id id)
   const Term *term = term_at(walk, id);
   if (is_followed(term) && term->object.count)
     gather_count(walk, id, true);
-  if (!is_followed(term))
+  if (!is_followed(term) || term->object.is_doubted)
     return;
   const Event *store = newest_store(&term->object);
   if (term->object.count == 0 && store && store->field)

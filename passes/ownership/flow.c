@@ -1,14 +1,11 @@
-/* Walks all the paths through a function, with a bounded set of states at the start of each segment.
-
-   States are joined whenever that loses nothing of their values. Beyond a first limit, those that count alike are
-   joined at the cost of other facts; beyond a second, the objects that they disagree on are given up. */
+/* Walks all the paths through a function, running each state that reaches a segment until no new one does. */
 #include "ownership/walk.h"
 
 #include "ir/const.h"
 
 #include <stdlib.h>
 
-enum { FACTS_LIMIT = 12, COUNTS_LIMIT = 48, RUNS_PER_SEGMENT = 400, ROOT_LIMIT = TERM_LIMIT / 2 };
+enum { RUNS_PER_SEGMENT = 400, ROOT_LIMIT = TERM_LIMIT / 2 };
 
 /* Values. */
 
@@ -59,50 +56,9 @@ void bind_value(Walk *walk, const Value *value, Id id)
   name_object(walk, value, id);
 }
 
-/* Sets of states. */
-
-static bool join_with_any(Walk *walk, StateList *states, State **state, Loss limit)
-{
-  for (unsigned i = states->count; i-- > 0;) {
-    Join join = join_states(states->items[i], *state, limit);
-    if (!join.state)
-      continue;
-    walk->is_blurred |= join.loss > LOSES_NOTHING;
-    if (join.loss == LOSES_COUNTS)
-      walk->subject->missed = "it has too many paths, so some of its references are not followed";
-    if (!join.is_wider[0]) {
-      free(join.state);
-      free(*state);
-      *state = NULL;
-      return true;
-    }
-    if (join.is_wider[1]) {
-      free(*state);
-      *state = join.state;
-    } else {
-      free(join.state);
-    }
-    free(states->items[i]);
-    for (states->count--; i < states->count; i++)
-      states->items[i] = states->items[i + 1];
-    return true;
-  }
-  return false;
-}
-
-void add_state(Walk *walk, StateList *states, State *state)
-{
-  while (state && (join_with_any(walk, states, &state, states->count < FACTS_LIMIT ? LOSES_MEMORY : LOSES_FACTS) ||
-                   (states->count >= COUNTS_LIMIT && join_with_any(walk, states, &state, LOSES_COUNTS))))
-    continue;
-  if (!state)
-    return;
-  walk->subject->is_abandoned |= state->is_full;
-  state->is_pending = true;
-  list_push(&walk->arena, *states, shrink_state(state));
-}
-
 /* Control. */
+
+static unsigned count_ways(const Walk *walk, const Step *step);
 
 static void go_to(Walk *walk, Segment *next)
 {
@@ -125,11 +81,15 @@ static void go_to(Walk *walk, Segment *next)
       name_object(walk, value, id);
   }
   shorten_chains(walk);
+  drop_spent_cells(walk, next->position);
   State *arriving = collect_state(walk);
   for (unsigned i = 0; instr && instr->op == OP_JUMP && i < arriving->suspicion_count; i++)
     if (!arriving->suspicions[i].lost)
       arriving->suspicions[i].lost = instr->location;
-  add_state(walk, &next->states, arriving);
+  /* Only where paths meet can there be more states than before. */
+  bool is_meeting =
+      next->predecessors.count > 1 || (instr && instr->op != OP_BRANCH && count_ways(walk, walk->step) > 1);
+  (is_meeting ? add_state : append_state)(walk, &next->states, arriving);
 }
 
 /* The same expression of the values that its stale cells had held. */
@@ -325,6 +285,8 @@ static bool run_step(Walk *walk, unsigned way)
 static void run_segment(Walk *walk, const Segment *segment, const State *start)
 {
   State *state = walk->state = copy_state(start);
+  if (start->is_blurred)
+    doubt_disputed(state, segment->states);
   walk->segment = segment;
   walk->segment_time = ++walk->time;
   for (unsigned i = 0; i < segment->live.count; i++)

@@ -140,7 +140,7 @@ static void start_effects(Importer *importer, Id id)
     expose_memory(walk, actual);
   if (term->is_escaped && actual && !term_at(walk, root_of(walk->state, actual))->is_slot)
     term_at(walk, root_of(walk->state, actual))->is_escaped = !is_single(term_at(walk, actual)->range);
-  if (change == 0 && is_followed(term))
+  if (change == 0 && is_followed(term) && (term->depth == 0 || term->object.was_used))
     use_object(walk, actual);
   bool is_whole = root_of(walk->state, actual) == actual;
   if (term->is_forgotten || (!is_followed(term) && is_followed(term_at(walk, actual))) || (change && !is_whole))
@@ -157,6 +157,10 @@ static void repeat_stores(Importer *importer)
       continue;
     Id value = import_term(importer, cell->value);
     import_term(importer, cell->base);
+    /* Unless it fills a cache once, a global may only show what the caller owns. */
+    if (is_symbol(&outcome->terms[cell->base]) && !importer->is_bound[cell->value] &&
+        !is_zero(outcome->terms[cell->initial].range) && is_followed(term_at(importer->walk, value)))
+      term_at(importer->walk, value)->object.spare = 1;
     store_to(importer->walk, address_of_cell(importer, cell), value, place_of_cell(outcome, cell, cell->value));
   }
 }

@@ -214,6 +214,6 @@ void finish_outcomes(Walk *walk)
     merge_outcomes(walk, eagerness);
   }
   for_each (outcome, walk->outcomes)
-    if (walk->subject->is_provisional)
+    if (walk->subject->is_recursive)
       allow_any_depth(walk, outcome);
 }

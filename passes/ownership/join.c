@@ -15,6 +15,7 @@ typedef struct Joiner {
   Loss limit;
   Join join;
   unsigned differences;
+  bool knows_less[SIDES]; /* of values than that side does */
   bool is_inexact;
   bool do_values_agree;         /* the roots have been paired, and are alike */
   bool splits_owned;            /* something is owned on one side, and null on the other */
@@ -38,9 +39,9 @@ static bool has_failed(const Joiner *joiner)
 /* The join does not know something that this side does. */
 static void widen(Joiner *joiner, int side)
 {
-  joiner->join.is_wider[side] = true;
+  joiner->join.is_wider[side] = joiner->knows_less[side] = true;
   joiner->differences++;
-  bool is_mixed = joiner->join.is_wider[LEFT] && joiner->join.is_wider[RIGHT];
+  bool is_mixed = joiner->knows_less[LEFT] && joiner->knows_less[RIGHT];
   if (is_mixed && (joiner->differences > 1 || joiner->is_inexact))
     lose(joiner, joiner->splits_owned ? LOSES_COUNTS : joiner->do_values_agree ? LOSES_MEMORY : LOSES_FACTS);
 }
@@ -111,6 +112,7 @@ static void join_ranges(Joiner *joiner, Term *term, const Term *pair[SIDES])
   joiner->join.is_disjoint |= is_empty(intersect(pair[LEFT]->range, pair[RIGHT]->range));
   bool is_wider = !same_range(term->range, pair[LEFT]->range);
   joiner->join.is_wider[LEFT] |= is_wider;
+  joiner->knows_less[LEFT] |= is_wider;
   if (!same_range(term->range, pair[RIGHT]->range))
     widen(joiner, RIGHT);
   else if (is_wider)
@@ -267,6 +269,8 @@ static void pair_symbols(Joiner *joiner, int side)
   for_each_term (id, state) {
     if (!is_symbol(&state->terms[id]))
       continue;
+    if (has_failed(joiner))
+      return;
     Id other = find_identity(joiner->sides[!side], state->terms[id].identity);
     pair_terms(joiner, side == LEFT ? id : other, side == LEFT ? other : id);
   }
@@ -388,12 +392,12 @@ static bool is_suspected(const State *state, const Finding *finding)
 static void join_suspicions(Joiner *joiner)
 {
   State *state = joiner->join.state;
-  bool knows_less[SIDES] = {joiner->join.is_wider[LEFT], joiner->join.is_wider[RIGHT]};
+
   for (int side = LEFT; side < SIDES; side++)
     for (unsigned i = 0; i < joiner->sides[side]->suspicion_count; i++) {
       Suspicion suspicion = joiner->sides[side]->suspicions[i];
       bool is_common = is_suspected(joiner->sides[!side], suspicion.finding);
-      if (!is_common && knows_less[side]) {
+      if (!is_common && joiner->knows_less[side]) {
         lose(joiner, LOSES_COUNTS);
       } else if (!is_suspected(state, suspicion.finding) && state->suspicion_count < SUSPICION_LIMIT) {
         state->suspicions[state->suspicion_count++] = suspicion;
@@ -439,7 +443,7 @@ static void pair_all(Joiner *joiner)
   for (state->root_count = 0; state->root_count < left->root_count && !has_failed(joiner); state->root_count++)
     state->roots[state->root_count] =
         pair_terms(joiner, left->roots[state->root_count], right->roots[state->root_count]);
-  joiner->do_values_agree = !joiner->join.is_wider[LEFT] && !joiner->join.is_wider[RIGHT];
+  joiner->do_values_agree = !joiner->knows_less[LEFT] && !joiner->knows_less[RIGHT];
   pair_symbols(joiner, LEFT);
   pair_symbols(joiner, RIGHT);
   for (Id id = 1; id < state->term_count && !has_failed(joiner); id++) {
@@ -450,8 +454,34 @@ static void pair_all(Joiner *joiner)
   }
 }
 
+/* Most joins that would lose too much can be told from the roots alone. */
+static Loss least_loss(const State *left, const State *right)
+{
+  const Term *differing[SIDES] = {NULL, NULL};
+  bool is_narrower[SIDES] = {false, false}, is_several = false, splits_owned = false;
+  Loss loss = LOSES_NOTHING;
+  for (unsigned i = 0; i < left->root_count; i++) {
+    const Term *a = &left->terms[left->roots[i]], *b = &right->terms[right->roots[i]];
+    if (is_zero(a->range) || is_zero(b->range))
+      splits_owned |= a->object.count || b->object.count;
+    else if (a->object.count != b->object.count)
+      return LOSES_COUNTS;
+    else if (a->object.kind != b->object.kind)
+      loss = LOSES_FACTS;
+    if (same_range(a->range, b->range))
+      continue;
+    is_narrower[LEFT] |= !range_within(b->range, a->range);
+    is_narrower[RIGHT] |= !range_within(a->range, b->range);
+    is_several |= differing[LEFT] && (differing[LEFT] != a || differing[RIGHT] != b);
+    differing[LEFT] = a, differing[RIGHT] = b;
+  }
+  return !is_several || !is_narrower[LEFT] || !is_narrower[RIGHT] ? loss : splits_owned ? LOSES_COUNTS : LOSES_FACTS;
+}
+
 Join join_states(const State *left, const State *right, Loss limit)
 {
+  if (least_loss(left, right) > limit)
+    return (Join){0};
   Joiner joiner;
   memset(&joiner, 0, offsetof(Joiner, images));
   memset(joiner.is_matched, 0, sizeof joiner.is_matched);

@@ -162,6 +162,27 @@ void shorten_chains(Walk *walk)
       expose_memory(walk, state->cells[i].base);
 }
 
+static bool is_held(const State *state, Id id)
+{
+  for_each_cell (cell, state)
+    if (cell->base == id || (cell->value == id && cell->is_written))
+      return true;
+  return is_root_or_variable(state, id);
+}
+
+void drop_spent_cells(Walk *walk, unsigned position)
+{
+  State *state = walk->state;
+  for_each_cell (cell, state) {
+    const Term *value = &state->terms[cell->value];
+    /* An object's cell tells whether the field still holds it. */
+    bool matters = cell->is_written || (cell->type == TY_PTR && (is_held(state, cell->value) || value->is_forgotten ||
+                                                                 value->object.count || value->object.is_dead));
+    if (!matters && !cell->initial && cell->field && map_number(&walk->plan.last_reads, cell->field) <= position)
+      remove_cell(state, cell);
+  }
+}
+
 /* Loads. */
 
 static bool is_immortal(const Walk *walk, const Term *base)
@@ -171,7 +192,7 @@ static bool is_immortal(const Walk *walk, const Term *base)
 
 static Id first_value(Walk *walk, const Term *base, Place place)
 {
-  bool is_object = place.holds == HOLDS_OBJECT || (place.holds == HOLDS_VOID_POINTER && base->is_input);
+  bool is_object = place.holds == HOLDS_OBJECT || (place.holds == HOLDS_VOID_POINTER && base->is_input && !place.field);
   if (!is_object || base->is_slot || is_untraceable(base) || base->depth >= CHAIN_LIMIT || is_immortal(walk, base))
     return unknown_term(walk->state, place.type);
   Id id = unknown_term(walk->state, TY_PTR);
@@ -232,7 +253,8 @@ Id load_from(Walk *walk, Id address, Place place)
     cell->is_stale = false;
     expect_same(walk, id, old);
   } else {
-    bool is_input = term_at(walk, id)->is_input = base->is_input && !base->is_exposed;
+    bool is_input = term_at(walk, id)->is_input =
+        base->is_input && !base->is_exposed && !(is_symbol(base) && walk->subject->is_large);
     add_cell(state, (Cell){at.offset, place.field, at.base, id, is_input ? id : NO_TERM, place.type, false, false});
   }
   return id;

@@ -13,6 +13,7 @@ typedef struct FunctionTraits {
   const Shape *result; /* what it points to */
   Location end;        /* of its body */
   bool is_inline;
+  bool is_modelled;        /* a model names it */
   bool is_called;          /* by name, in this unit */
   bool can_jump;           /* by `longjmp` or a nonlocal `goto`, into its own body */
   bool is_users;           /* it is not a library's, so its faults are reported */

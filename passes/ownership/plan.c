@@ -108,7 +108,8 @@ static ValueList incoming_values(const Planner *planner, const Value *parameter)
 static Subject *helper_of(const Planner *planner, const Instr *call)
 {
   Subject *callee = direct_callee(call) ? map_get(&planner->walk->unit->subjects, direct_callee(call)) : NULL;
-  return callee && callee->is_helper ? callee : NULL;
+  bool is_guessed = callee && !callee->walks && planner->walk->subject->is_large;
+  return callee && callee->is_helper && !is_guessed ? callee : NULL;
 }
 
 static bool may_be(const Planner *planner, const Value *value, const Value *other, unsigned depth)
@@ -332,9 +333,33 @@ static void deepen_loop(Planner *planner, const Segment *header, Segment *member
       deepen_loop(planner, header, predecessor);
 }
 
+static void note_reads(Plan *plan, const Step *step, unsigned position)
+{
+  if (step->instr->op == OP_LOAD && step->access.field)
+    map_put_number(&plan->last_reads, step->access.field, position);
+  for (unsigned i = 0; step->helper && i < step->helper->outcomes.count; i++)
+    for_each_cell (cell, step->helper->outcomes.items[i])
+      if (cell->field)
+        map_put_number(&plan->last_reads, cell->field, position);
+}
+
+static void find_last_reads(Plan *plan)
+{
+  unsigned end = 0;
+  for_each (segment, plan->segments) {
+    for (end = end > segment_at ? end : segment_at + 1;
+         end < plan->segments.count && plan->segments.items[end - 1]->loop_depth;)
+      end++;
+    for_each (step, segment->steps)
+      note_reads(plan, &step, end);
+  }
+}
+
 Plan make_plan(Walk *walk)
 {
-  Plan plan = {0};
+  Plan plan = {
+      .last_reads = {.arena = &walk->arena},
+  };
   Planner planner = {walk,
                      &plan,
                      &walk->arena,
@@ -359,5 +384,6 @@ Plan make_plan(Walk *walk)
       deepen_loop(&planner, header, latch);
   }
   sort_segments(&planner);
+  find_last_reads(&plan);
   return plan;
 }

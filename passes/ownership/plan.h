@@ -35,6 +35,8 @@ typedef struct Segment {
 typedef struct Plan {
   LIST_OF(Segment *) segments; /* each after those that lead to it, and the exits of a loop after its body */
   unsigned first_id, value_count;
+  Map last_reads; /* field -> the position after the last segment from which a load of it can be reached */
+
   bool *is_relevant; /* to some test or some object; by value_index */
 } Plan;
 

@@ -24,7 +24,7 @@ static Range remove_value(Range range, int64_t value)
     range.low += 1 + (range.hole == value + 1);
   else if (value == range.high)
     range.high -= 1 + (has_hole(range) && range.hole == value - 1);
-  else if (!has_hole(range) || value == 0)
+  else if (!has_hole(range))
     range.hole = value;
   return range.low < range.hole && range.hole < range.high ? range : range_between(range.low, range.high);
 }

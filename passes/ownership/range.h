@@ -51,7 +51,7 @@ static inline bool same_range(Range left, Range right)
 
 Range range_of_type(Type type);
 Range range_except(int64_t value);
-/* Where the answer has two holes, it keeps the one at zero, or else the first. */
+/* Where the answer has two holes, it keeps the first. */
 Range intersect(Range left, Range right);
 /* Holds both. Clears `is_exact` if it holds more. */
 Range unite(Range left, Range right, bool *is_exact);

@@ -62,7 +62,7 @@ typedef struct Object {
   int8_t spare;        /* references that it may end, but need not */
   bool is_kept;        /* by something that is not followed */
   bool is_dead, is_floating;
-  bool is_doubted;   /* its count may be off by one, so it is forgotten if that changes */
+  bool is_doubted;   /* its count may be off by one, so no fault is found in it */
   bool may_float;    /* it is new, and its type does not tell */
   bool was_used;     /* since its last event */
   bool was_released; /* and not merely handed over */
@@ -122,6 +122,7 @@ typedef struct State {
   const Turn *turns;
   Location returning; /* the last `return` statement that it passed */
   bool is_full;       /* a term or a cell did not fit, so the state is wrong */
+  bool is_blurred;    /* a join at this point made it, and lost something */
   bool is_pending;    /* it has yet to be run */
 } State;
 

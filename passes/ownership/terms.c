@@ -84,6 +84,8 @@ static Range range_of_definition(const State *state, const Term *term)
   case OP_AND:
     return right.low >= 0 ? range_of_mask(state, term, left, right) : all;
   case OP_OR:
+    if (is_zero(left) || is_zero(right))
+      return intersect(all, is_zero(left) ? right : left);
     return range_has(left, 0) && range_has(right, 0) ? all : intersect(all, range_except(0));
   case OP_CONVERT:
     return range_of_conversion(state, term, left);
@@ -196,11 +198,30 @@ bool refine(State *state, Id id, Range range)
   return refine_operands(state, term, narrow);
 }
 
+static Range known_truth(const State *state, Op op, Id left, Id right)
+{
+  for_each_term (id, state)
+    if (state->terms[id].op == op && state->terms[id].left == left && state->terms[id].right == right)
+      return state->terms[id].range;
+  return unsure;
+}
+
+/* Of less, equal and greater, just one holds. */
+static bool has_one_order(const State *state, const Term *less)
+{
+  Range equal =
+      intersect(known_truth(state, OP_EQ, less->left, less->right), known_truth(state, OP_EQ, less->right, less->left));
+  Range greater = known_truth(state, OP_LT, less->right, less->left);
+  return less->range.low + equal.low + greater.low <= 1 && less->range.high + equal.high + greater.high >= 1;
+}
+
 bool is_consistent(const State *state)
 {
   for_each_term (id, state) {
     const Term *term = &state->terms[id];
     if (term->op < OP_COUNT && is_empty(intersect(term->range, range_of_definition(state, term))))
+      return false;
+    if (term->op == OP_LT && !is_float(state->terms[term->left].type) && !has_one_order(state, term))
       return false;
   }
   return true;

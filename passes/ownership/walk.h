@@ -41,10 +41,15 @@ typedef struct Report {
 struct Subject {
   Function *function;
   FunctionTraits traits;
-  bool is_scanned;
+
   bool touches_objects;
-  bool is_helper;      /* calls of it follow `outcomes` */
-  bool is_provisional; /* it leads to a recursive call, so one walk is not enough */
+  bool is_large; /* so what it does to the fields of its arguments is not inferred */
+  unsigned walks;
+  unsigned first_guess; /* from this place in the unit's order, counted from 1, callers come before it; or 0 */
+  bool is_scanned;
+  bool is_helper;    /* calls of it follow `outcomes` */
+  bool is_recursive; /* a cycle of calls passes through it */
+  bool has_guessed;  /* at what a callee does */
   bool exposes_globals;
   const char *missed; /* why it was not checked in full, or null */
   bool is_abandoned;  /* so nothing is known of what it does */
@@ -97,8 +102,14 @@ void walk_function(Walk *walk);
 Id term_of(Walk *walk, const Value *value);
 void bind_value(Walk *walk, const Value *value, Id id);
 Id symbol_term(Walk *walk, const Value *address);
+/* states.c */
 /* Takes the state, and marks as pending what it adds. */
 void add_state(Walk *walk, StateList *states, State *state);
+/* The same, with no join. */
+void append_state(Walk *walk, StateList *states, State *state);
+
+/* The facts that a join lost may be what told its state from those that count otherwise. */
+void doubt_disputed(State *joined, StateList states);
 
 /* collect.c: a new state of what the roots can still reach. Wrong counts on the rest become suspicions. */
 State *collect_state(Walk *walk);
@@ -156,6 +167,8 @@ void fill_memory(Walk *walk, Id to, Range byte, Range size);
 void expose_memory(Walk *walk, Id address);
 /* Gives up on what was stored far from the roots, or a loop that builds a list would never repeat a state. */
 void shorten_chains(Walk *walk);
+/* Forgets the tests of fields that will not be read again. */
+void drop_spent_cells(Walk *walk, unsigned position);
 /* Exposes what any call can reach. `is_in_unit`: the callee may be one of the unit's functions. */
 void expose_shared(Walk *walk, bool is_in_unit);
 
