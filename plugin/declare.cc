@@ -306,7 +306,8 @@ void update_primal(Differentiable &function, tree decl)
 {
   if (function.primal != decl)
     function.primal = keep_tree(decl);
-  if (function.is_valid && flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE) {
+  if (function.is_valid &&
+      (flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE || lookup_attribute("returns_twice", DECL_ATTRIBUTES(decl)))) {
     error_at(DECL_SOURCE_LOCATION(decl), "%qD cannot be %<differentiable%>: it returns twice", decl);
     function.is_valid = false;
   }

@@ -23,6 +23,9 @@ DIFFERENTIABLE typedef double Function(double); /* { dg-error "only to functions
 DIFFERENTIABLE double twice(double x);
 __attribute__((returns_twice)) double twice(double x); /* { dg-error "returns twice" } */
 
+double earlier(double x) __attribute__((returns_twice));
+DIFFERENTIABLE double earlier(double x); /* { dg-error "returns twice" } */
+
 __attribute__((differentiable(1))) double pair(double x, double y); /* { dg-message "first declared" } */
 __attribute__((differentiable("a"))) double pair(double a, double b);
 DIFFERENTIABLE double pair(double x, double y); /* { dg-error "other parameters" } */
