@@ -4,7 +4,7 @@
    the later passes need no rule for copies. Overlapping ones run in the direction that memmove would.
 
    Needs:  points-to, for the declared shapes of the two sides.
-   Leaves: the copy itself, which alone touches primal memory. One of unknown layout is left for refuse.c to judge. */
+   Leaves: the copy itself, which alone touches primal memory. One of unknown layout is left for the refusals. */
 #include "ad/copies.h"
 
 #include "ad/bytes.h"
@@ -133,7 +133,7 @@ static bool emit_union(Cursor cursor, const Shape *shape, int64_t start, int64_t
     int64_t at = cursor.descending ? end - WORD - done : start + done;
     Contents word = contents_at(shape, (Place){.run = {at, 0, WORD}});
     unsigned types = word.types & ~(unsigned)INTEGER_TYPES;
-    /* The narrower members are taken to carry no derivative, which refuse.c checks. */
+    /* The narrower members are taken to carry no derivative, which a refusal checks. */
     types &= types & 1U << TY_F64 ? ~(1U << TY_F16 | 1U << TY_F32) : ~0U;
     scalar = sole_scalar(types);
     if (types == (1U << TY_PTR | 1U << TY_F64))

@@ -80,7 +80,7 @@ static Value *operator_tangent(Linearizer *linearizer, const Instr *instr, const
                 times(linearizer, OP_MUL, instr->op == OP_MAX ? db : da, by_order(builder, a, b, "0", "0.5", "1")));
   case OP_SELECT:
     return choice(linearizer, a, db, tangent_of(linearizer, operand_of(instr, 2)));
-  default: /* a conversion or a move of bits; refuse.c lets nothing else through */
+  default: /* a conversion or a move of bits; all else is refused */
     return da ? as_tangent(linearizer, build_convert(builder, tangent_type(result_of(instr)->type), da)) : NULL;
   }
 }

@@ -2,7 +2,7 @@
 
    A value is varied if it depends on a listed parameter, useful if an output depends on it, and active if both. An
    integer can be all three when it holds a float's bits. Both properties also pass through code that cannot be
-   differentiated, so that refuse.c can find such code between them. */
+   differentiated, so that the refusals can find such code between them. */
 #ifndef AUTODIFF_ACTIVITY_H
 #define AUTODIFF_ACTIVITY_H
 

@@ -55,7 +55,7 @@ static bool is_ever_varied(const Activity *activity, const Object *object)
   return false;
 }
 
-/* What is stored and read back within one object is for refuse.c, unless the object is improbable. */
+/* What is stored and read back within one object is refused, unless the object is improbable. */
 static bool may_meet_in_unlisted(const Activity *activity, const Instr *access)
 {
   if ((access->op != OP_LOAD && access->op != OP_STORE) || !is_float(access_type(access)) ||

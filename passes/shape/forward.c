@@ -3,7 +3,7 @@
    Each repeated load of a tangent would otherwise become one more accumulation into memory.
 
    Needs:  nested form, simplified. Only accesses with regions are touched, so that what the user's code stores and
-           reads back is there for refuse.c to see.
+           reads back is there for the refusals to see.
    Leaves: dead addresses, for the simplifier. */
 #include "analysis/address.h"
 #include "analysis/effects.h"
