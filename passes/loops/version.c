@@ -8,6 +8,9 @@
 #include "ir/clone.h"
 #include "loops/loops.h"
 
+/* A longer loop would not be vectorized, and a copy would double its compile time. Those inside it are still copied. */
+enum { LONGEST_COPIED = 5000 };
+
 static void add_guards(Map *assumed, ValueList *guards, Value *guard, const Instr *loop)
 {
   if (defined_by(guard, OP_AND)) {
@@ -62,7 +65,8 @@ static bool version_in_block(Module *module, Block *block)
 {
   bool changed = false;
   for_each_instr (instr, block) {
-    Instr *fast = is_loop(instr) ? assume_shadows(module, instr) : NULL;
+    Instr *fast =
+        is_loop(instr) && count_instrs(instr->blocks[0]) <= LONGEST_COPIED ? assume_shadows(module, instr) : NULL;
     changed |= fast != NULL;
     for_each_owned_block (inner, fast ? fast : instr)
       changed |= version_in_block(module, inner);
