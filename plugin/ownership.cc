@@ -162,12 +162,13 @@ void lift_generated(Function *function)
   follow_context(function);
 }
 
+/* Only a warning, since the checker cannot always tell which values of a nested body's selectors go together. */
 void report_own_fault(const Function *function, const Diagnostic *diagnostic)
 {
-  error_at(function->location, "libautodiff generated faulty code in %qs: %s", function->symbol->name,
-           diagnostic->remarks.items[0].text);
-  for (unsigned i = 1; i < diagnostic->remarks.count; i++)
-    inform(diagnostic->remarks.items[i].location, "%s", diagnostic->remarks.items[i].text);
+  if (warning_at(function->location, 0, "libautodiff may have generated faulty code in %qs: %s", function->symbol->name,
+                 diagnostic->remarks.items[0].text))
+    for (unsigned i = 1; i < diagnostic->remarks.count; i++)
+      inform(diagnostic->remarks.items[i].location, "%s", diagnostic->remarks.items[i].text);
 }
 
 void check_functions(const std::vector<tree> &decls)
