@@ -86,6 +86,15 @@ void forget(State *state, Id id)
     }
 }
 
+void doubt_all(State *state)
+{
+  for_each_term (id, state)
+    if (is_followed(&state->terms[id]) && state->terms[id].object.count)
+      forget(state, id);
+    else
+      state->terms[id].object.is_doubted = is_followed(&state->terms[id]);
+}
+
 /* GCC puts the call of a cleanup function at the variable's declaration. */
 static Location current_location(const Walk *walk)
 {

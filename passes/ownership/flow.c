@@ -113,13 +113,8 @@ static bool assume(Walk *walk, const Value *condition, bool truth)
   bool is_known = is_single(range_of(state, id));
   if (!refine(state, id, range_at(truth)) || !(is_known || is_consistent(state)))
     return false;
-  if (expected != id && !range_has(range_of(state, expected), truth)) {
-    for_each_term (other, state)
-      if (is_followed(&state->terms[other]) && state->terms[other].object.count)
-        forget(state, other);
-      else
-        state->terms[other].object.is_doubted = is_followed(&state->terms[other]);
-  }
+  if (expected != id && !range_has(range_of(state, expected), truth))
+    doubt_all(state);
   return true;
 }
 

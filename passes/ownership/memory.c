@@ -225,10 +225,23 @@ bool is_stale(const State *state, Id address)
   return cell && cell->is_stale;
 }
 
+/* With optimization, GCC tests `p->a == 0 && p->b == 0` by one wide load. */
+static bool straddles_cell(const State *state, Address at, Type type)
+{
+  for_each_cell (cell, state)
+    if (cell->base == at.base && is_integer(type) && is_integer(cell->type) &&
+        type_size(cell->type) != type_size(type) && cell->offset < at.offset + type_size(type) &&
+        at.offset < cell->offset + type_size(cell->type))
+      return true;
+  return false;
+}
+
 Id load_from(Walk *walk, Id address, Place place)
 {
   State *state = walk->state;
   Address at = split(state, address);
+  if (straddles_cell(state, at, place.type))
+    doubt_all(state);
   use_object(walk, address);
   if (term_at(walk, at.base)->op == TERM_INDEXED && place.type == TY_PTR &&
       term_at(walk, root_of(state, address))->is_slot)

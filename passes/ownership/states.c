@@ -9,13 +9,21 @@
 /* How many states there must be before a join may lose this much. */
 static const unsigned thresholds[] = {[LOSES_NOTHING] = 0, [LOSES_MEMORY] = 6, [LOSES_FACTS] = 12, [LOSES_COUNTS] = 48};
 
+static void compare_counts(Term *term, const Term *twin)
+{
+  term->object.is_doubted |= is_followed(term) && is_followed(twin) && term->object.count != twin->object.count;
+}
+
 void doubt_disputed(State *joined, StateList states)
 {
   for_each (other, states)
     for (unsigned i = 0; i < joined->root_count; i++) {
-      Term *term = &joined->terms[joined->roots[i]];
-      const Term *twin = &other->terms[other->roots[i]];
-      term->object.is_doubted |= is_followed(term) && is_followed(twin) && term->object.count != twin->object.count;
+      compare_counts(&joined->terms[joined->roots[i]], &other->terms[other->roots[i]]);
+      for_each_cell (cell, joined) {
+        const Cell *twin = cell->base == joined->roots[i] ? find_cell(other, other->roots[i], cell->offset) : NULL;
+        if (twin)
+          compare_counts(&joined->terms[cell->value], &other->terms[twin->value]);
+      }
     }
 }
 

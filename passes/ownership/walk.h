@@ -118,6 +118,8 @@ State *collect_state(Walk *walk);
 Id create_object(Walk *walk, EventKind birth, ObjectKind kind, int count);
 void add_event(Walk *walk, Id id, EventKind kind, const void *field);
 void forget(State *state, Id id);
+/* For a path that may be one that cannot happen. */
+void doubt_all(State *state);
 void use_object(Walk *walk, Id id);
 void retain(Walk *walk, Id id);
 void release(Walk *walk, Id id);
