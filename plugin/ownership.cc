@@ -28,9 +28,12 @@ std::string folder_of(const std::string &file)
   return file.substr(0, file.rfind('/') + 1);
 }
 
-bool is_in_main_file(tree decl)
+/* Keeping what is used as well would change the order in which GCC finds and outputs it. */
+bool is_unused(tree decl)
 {
-  return file_of(decl) == main_input_filename;
+  bool is_output = TREE_PUBLIC(decl) && !DECL_EXTERNAL(decl);
+  bool is_named = TREE_USED(decl) && !lookup_attribute("unused", DECL_ATTRIBUTES(decl));
+  return !is_output && !is_named && file_of(decl) == main_input_filename;
 }
 
 /* pkg-config gives `-I`, so a library's headers are seldom system headers. */
@@ -236,15 +239,21 @@ void prepare_ownership()
   if (!is_wanted)
     return;
   for (cgraph_node *node = symtab->first_defined_function(); node; node = symtab->next_defined_function(node)) {
-    if (has_definition(node->decl) && is_in_main_file(node->decl))
+    if (has_definition(node->decl) && is_unused(node->decl))
       pins.keep(node->decl);
-    else if (is_modelled_function(node->decl))
+    if (is_modelled_function(node->decl))
       library_folders.insert(folder_of(file_of(node->decl)));
   }
   pins.keep_inline_definitions();
-  for (varpool_node *node = symtab->first_variable(); node && has_models(); node = symtab->next_variable(node))
-    if (DECL_INITIAL(node->decl) && DECL_INITIAL(node->decl) != error_mark_node)
-      find_methods_in(DECL_INITIAL(node->decl), false);
+  for (varpool_node *node = symtab->first_variable(); node; node = symtab->next_variable(node)) {
+    tree initial = DECL_INITIAL(node->decl);
+    if (!initial || initial == error_mark_node)
+      continue;
+    find_methods_in(initial, false);
+    /* It may be a table of functions. */
+    if (node->definition && !DECL_EXTERNAL(node->decl) && is_unused(node->decl))
+      pins.keep(node->decl);
+  }
 }
 
 opt_pass *make_ownership_pass()

@@ -32,14 +32,14 @@ void remove_anchor(tree variable)
 
 } // namespace
 
-void Pins::keep(tree function)
+void Pins::keep(tree decl)
 {
-  cgraph_node *node = cgraph_node::get(function);
-  if (DECL_EXTERNAL(function)) {
-    anchors.push_back(anchor(function));
+  symtab_node *node = symtab_node::get(decl);
+  if (DECL_EXTERNAL(decl)) {
+    anchors.push_back(anchor(decl));
   } else if (!node->force_output) {
     node->force_output = 1;
-    forced.push_back(function);
+    forced.push_back(decl);
   }
 }
 
@@ -59,8 +59,8 @@ void Pins::keep_inline_definitions()
 
 void Pins::undo()
 {
-  for (tree function : forced)
-    cgraph_node::get(function)->force_output = 0;
+  for (tree decl : forced)
+    symtab_node::get(decl)->force_output = 0;
   for (tree variable : anchors)
     remove_anchor(variable);
   for (auto [function, original] : optimized)

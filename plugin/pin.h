@@ -7,14 +7,15 @@
 /* Pin after parsing. */
 class Pins {
 public:
-  void keep(tree function);
+  /* A function or a variable that the unit defines. */
+  void keep(tree decl);
   /* Those that are reachable, even without optimization. */
   void keep_inline_definitions();
   /* The bodies last until GCC next removes unreachable functions, which is after the current pass. */
   void undo();
 
 private:
-  std::vector<tree> forced;                     /* functions that we made GCC output */
+  std::vector<tree> forced;                     /* what we made GCC output */
   std::vector<tree> anchors;                    /* variables that hold the address of an inline definition */
   std::vector<std::pair<tree, tree>> optimized; /* inline definitions, and the options that they had */
 };

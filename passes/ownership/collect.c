@@ -50,7 +50,8 @@ static bool says_something(const State *state, Id id)
 {
   const Term *term = &state->terms[id];
   const Object *object = &term->object;
-  if (is_followed(term) && (object->count || object->is_dead || object->was_sunk))
+  if (is_followed(term) && (object->count || object->is_dead || object->was_sunk ||
+                            ((object->is_doubted || object->spare) && is_symbol(term))))
     return true;
   if (term->is_input && (term->is_exposed || (is_followed(term) && (object->is_kept || object->keeper))))
     return true;

@@ -180,6 +180,11 @@ static void move_count(Object *to, Object *from)
   from->is_kept = true;
 }
 
+static bool is_field(const Term *term)
+{
+  return term->object.spare && term->depth;
+}
+
 void gather_count(Walk *walk, Id id, bool is_lost)
 {
   for_each_term (test, walk->state) {
@@ -188,7 +193,11 @@ void gather_count(Walk *walk, Id id, bool is_lost)
       continue;
     Id other = term->left == id ? term->right : term->left;
     Object *object = followed(walk, id), *twin = followed(walk, other);
-    if (!twin || !(is_symbol(term_at(walk, id)) || is_symbol(term_at(walk, other)))) {
+    if (!twin || !(is_symbol(term_at(walk, id)) || is_symbol(term_at(walk, other))) || is_field(term_at(walk, id)) ||
+        is_field(term_at(walk, other))) {
+      object->is_doubted = true;
+      if (twin)
+        twin->is_doubted = true;
       forget(walk->state, id);
       forget(walk->state, other);
     } else if (is_lost && is_symbol(term_at(walk, other))) {

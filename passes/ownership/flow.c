@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { RUNS_PER_SEGMENT = 400, ROOT_LIMIT = TERM_LIMIT / 2 };
+enum { RUNS_PER_SEGMENT = 150, ROOT_LIMIT = TERM_LIMIT / 2 };
 
 /* Values. */
 
@@ -162,8 +162,10 @@ static Id run_pure(Walk *walk)
     return unknown_term(state, type);
   Id left = term_of(walk, operand_of(instr, 0));
   Id right = instr->operands.count > 1 ? term_of(walk, operand_of(instr, 1)) : NO_TERM;
-  if (instr->op == OP_CONVERT && operand_of(instr, 0)->type == TY_PTR && type != TY_PTR)
+  if (instr->op == OP_CONVERT && operand_of(instr, 0)->type == TY_PTR && type != TY_PTR) {
+    term_at(walk, left)->object.is_doubted = is_followed(term_at(walk, left));
     forget(state, left);
+  }
   if (walk->step->tests_for_borrow &&
       (tells_new_from_borrowed(walk, left, right) || tells_new_from_borrowed(walk, right, left)))
     return constant_term(state, instr->op == OP_NE);

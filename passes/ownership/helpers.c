@@ -142,6 +142,8 @@ static void start_effects(Importer *importer, Id id)
     term_at(walk, root_of(walk->state, actual))->is_escaped = !is_single(term_at(walk, actual)->range);
   if (change == 0 && is_followed(term) && (term->depth == 0 || term->object.was_used))
     use_object(walk, actual);
+  if ((term->is_forgotten || term->object.is_doubted) && is_symbol(term))
+    term_at(walk, actual)->object.is_doubted = is_followed(term_at(walk, actual));
   bool is_whole = root_of(walk->state, actual) == actual;
   if (term->is_forgotten || (!is_followed(term) && is_followed(term_at(walk, actual))) || (change && !is_whole))
     forget(walk->state, actual);

@@ -18,6 +18,7 @@ typedef struct Joiner {
   bool knows_less[SIDES]; /* of values than that side does */
   bool is_inexact;
   bool do_values_agree;         /* the roots have been paired, and are alike */
+  const State *owner;           /* a side that has an object where the other has null, so its path is the one to tell */
   bool splits_owned;            /* something is owned on one side, and null on the other */
   Id images[SIDES][TERM_LIMIT]; /* the first term that each became */
   bool is_spoiled[SIDES][TERM_LIMIT];
@@ -87,6 +88,7 @@ static void join_objects(Joiner *joiner, Term *term, const Term *pair[SIDES], co
     return;
   if (is_zero(pair[!owner]->range)) {
     term->object = pair[owner]->object;
+    joiner->owner = joiner->sides[owner];
     joiner->splits_owned |=
         term->object.count || term->object.is_dead || is_out_owned(joiner->sides[owner], ids[owner]);
   } else if (same_object(a, b)) {
@@ -504,7 +506,9 @@ Join join_states(const State *left, const State *right, Loss limit)
     return joiner.join;
   }
   finish_objects(&joiner, paired);
-  const State *closer = joiner.join.is_wider[LEFT] && !joiner.join.is_wider[RIGHT] ? right : left;
+  const State *closer = joiner.owner                                                 ? joiner.owner
+                        : joiner.join.is_wider[LEFT] && !joiner.join.is_wider[RIGHT] ? right
+                                                                                     : left;
   state->turns = closer->turns;
   state->returning = closer->returning;
   return joiner.join;

@@ -305,6 +305,14 @@ static void name_after_slot(Walk *walk, Id value, Address at)
     term->object.name = slot->text;
 }
 
+static bool is_parameter(Walk *walk, Id id)
+{
+  for_each (parameter, walk->subject->function->body->parameters)
+    if (parameter->type == TY_PTR && term_of(walk, parameter) == id)
+      return true;
+  return false;
+}
+
 void store_to(Walk *walk, Id address, Id value, Place place)
 {
   State *state = walk->state;
@@ -318,6 +326,9 @@ void store_to(Walk *walk, Id address, Id value, Place place)
   bool is_data = place.holds == HOLDS_DATA_POINTER && root_of(state, value) != value &&
                  !term_at(walk, root_of(state, value))->is_slot;
   bool is_hidden = !base->is_slot && (place.holds != HOLDS_OBJECT || !is_followed(term_at(walk, value)));
+  /* Through a pointer of unknown origin, as from `va_arg`, a borrow may be passed out. */
+  is_hidden |= !base->is_slot && !place.field && !at.offset && term_at(walk, value)->object.count <= 0 &&
+               !is_parameter(walk, at.base);
   if (!is_data && (is_untraceable(base) || is_hidden || root_of(state, value) == at.base))
     forget(state, value);
   if (at.base == NO_TERM || is_single(base->range))

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* How many states there must be before a join may lose this much. */
-static const unsigned thresholds[] = {[LOSES_NOTHING] = 0, [LOSES_MEMORY] = 6, [LOSES_FACTS] = 12, [LOSES_COUNTS] = 48};
+static const unsigned thresholds[] = {[LOSES_NOTHING] = 0, [LOSES_MEMORY] = 6, [LOSES_FACTS] = 12, [LOSES_COUNTS] = 32};
 
 static void compare_counts(Term *term, const Term *twin)
 {

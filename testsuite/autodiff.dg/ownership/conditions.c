@@ -543,3 +543,34 @@ void good_in_assembly(void)
   Item *a = make(1);
   __asm__ volatile("# %0" : : "r"(a));
 }
+
+void good_two_fields(Item *a, Box *box)
+{
+  if (box->flags == 0 && box->count == 0)
+    hold(a);
+  work();
+  if (box->flags == 0 && box->count == 0)
+    drop(a);
+}
+
+void good_two_holes(Item *a, int n)
+{
+  if (n != 2 && n)
+    hold(a);
+  work();
+  if (n != 2 && n)
+    drop(a);
+}
+
+void good_one_order(Item *a, int x, int y)
+{
+  if (x < y)
+    hold(a);
+  if (x != y && x <= y)
+    drop(a);
+}
+
+void good_status_only_printed(Bag *bag)
+{
+  printf("%d\n", bag_offer(bag, make(1)));
+}

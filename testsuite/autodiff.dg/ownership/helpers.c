@@ -582,3 +582,32 @@ void good_nested_function(void)
   }
   done();
 }
+
+static void give(Item *a, va_list list)
+{
+  *va_arg(list, Item **) = a;
+}
+
+void good_lent_through_a_list(Item *a, va_list list)
+{
+  give(a, list);
+}
+
+static Item *remembered(void)
+{
+  static Item *last;
+  return last = make(1);
+}
+
+void good_global_only_shows(void)
+{
+  drop(remembered());
+}
+
+void good_dangling_variable_refilled(void)
+{
+  Item *a = make(1);
+  drop(a);
+  if (produce(&a) == 0)
+    drop(a);
+}

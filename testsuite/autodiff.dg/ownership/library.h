@@ -1,4 +1,5 @@
 /* Declarations of a small refcounted library. Constructors may give null, and the release functions accept it. */
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
