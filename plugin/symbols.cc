@@ -272,6 +272,17 @@ static void note_references(Symbol *symbol, symtab_node *node, Referrers &seen)
   }
 }
 
+static void note_buffers(Symbol *symbol, symtab_node *writer)
+{
+  ipa_ref *reference;
+  for (unsigned i = 0; writer && writer->iterate_reference(i, reference); i++) {
+    tree decl = reference->referred->decl, type = TREE_TYPE(decl);
+    if (reference->use == IPA_REF_ADDR && TREE_CODE(type) == ARRAY_TYPE && int_size_in_bytes(TREE_TYPE(type)) == 1 &&
+        !TREE_READONLY(decl) && !DECL_EXTERNAL(decl))
+      list_push(&unit.module->arena, symbol->buffers, mention(decl));
+  }
+}
+
 static void describe(Symbol *symbol)
 {
   tree object = tree_of(symbol->origin);
@@ -284,6 +295,9 @@ static void describe(Symbol *symbol)
     Referrers seen;
     note_references(symbol, node, seen);
   }
+  if (symbol->shape && symbol->shape->holds_pointer)
+    for_each (writer, symbol->writers)
+      note_buffers(symbol, node_of(tree_of(writer->symbol->origin)));
 }
 
 static Symbol *mention(tree object)

@@ -55,6 +55,13 @@ static bool may_lead_to(const Shape *pointee, const Shape *variable)
              : pointee->may_reach_float;
 }
 
+/* An allocator's pointer to bytes may have been set to a static buffer that the program never names. */
+static SymbolList pools_behind(const Object *object, const Instr *reader)
+{
+  const Shape *pointee = reader->op == OP_LOAD ? result_of(reader)->pointee : NULL;
+  return reader->op == OP_LOAD && (!pointee || pointee->size == 1) ? object->symbol->buffers : (SymbolList){0};
+}
+
 /* Shadows of statics start as zero, so what a static points to on entry comes with no shadow. */
 static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Object *object, Place place,
                                  const Instr *reader)
@@ -64,6 +71,9 @@ static void add_initial_pointers(PointsTo *points_to, TargetList *list, const Ob
     if (places_overlap(place, (Place){.run = {pointer.offset, 0, 8}}))
       add_target(points_to, list,
                  (Target){static_object(points_to, pointer.target), {.run.offset = pointer.addend}, reader});
+  SymbolList buffers = pools_behind(object, reader);
+  for_each (buffer, buffers)
+    add_target(points_to, list, (Target){static_object(points_to, buffer), anywhere, reader});
   const Shape *pointee = reader->op == OP_LOAD ? result_of(reader)->pointee : NULL;
   for_each (user, symbol->users)
     if (!map_get(points_to->program->reached, user))
@@ -137,7 +147,8 @@ void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Plac
   }
   if (object->symbol && object->symbol->is_constant && object->symbol->is_defined)
     return;
-  bool is_improbable = object->is_improbable || (object->symbol && leads_to_variables(object, place));
+  bool is_improbable = object->is_improbable ||
+                       (object->symbol && (leads_to_variables(object, place) || pools_behind(object, reader).count));
   for_each (cell, object->pointers)
     if (cell->has_entry_value && places_overlap(cell->place, place)) {
       for_each (target, cell->targets)
