@@ -120,7 +120,7 @@ static void check_parameter(Walk *walk, unsigned position, bool is_success, Loca
   if (pointee && pointee->kind == SHAPE_SCALAR)
     check_out_parameter(walk, position, location);
   Id id = effect ? term_of(walk, parameter_at(walk, position)) : NO_TERM;
-  if (!is_followed(term_at(walk, id)))
+  if (!effect || !is_followed(term_at(walk, id)))
     return;
   Object *object = &term_at(walk, id)->object;
   bool must_consume = is_success || effect->when == WHEN_ALWAYS;

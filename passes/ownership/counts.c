@@ -227,10 +227,12 @@ static Object *start_ending(Walk *walk, Id id, Fault fault)
   if (followed(walk, id) && followed(walk, id)->count <= 0)
     gather_count(walk, id, false);
   Object *object = followed(walk, id);
-  if (object && object->is_doubted)
-    forget(walk->state, id);
-  if (!followed(walk, id) || object->is_doubted)
+  if (!object)
     return NULL;
+  if (object->is_doubted) {
+    forget(walk->state, id);
+    return NULL;
+  }
   const Event *birth = birth_of(object), *acquisition = newest_acquisition(object);
   if (object->count <= 0 && birth && birth->field)
     map_add(&walk->unit->owning_fields, birth->field);

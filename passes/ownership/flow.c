@@ -58,7 +58,16 @@ void bind_value(Walk *walk, const Value *value, Id id)
 
 /* Control. */
 
-static unsigned count_ways(const Walk *walk, const Step *step);
+static unsigned count_ways(const Walk *walk, const Step *step)
+{
+  if (step->helper && !step->helper->is_abandoned)
+    return step->helper->outcomes.count;
+  if (step->instr->op == OP_CALL)
+    return count_ways_of_call(step);
+  if (step->instr->op == OP_RETURN)
+    return count_ways_of_return(walk);
+  return step->instr->op == OP_BRANCH || is_choice(step->instr) ? 2 : 1;
+}
 
 static void go_to(Walk *walk, Segment *next)
 {
@@ -121,10 +130,10 @@ static bool assume(Walk *walk, const Value *condition, bool truth)
 static bool run_branch(Walk *walk, unsigned way)
 {
   const Instr *branch = walk->step->instr;
-  bool is_choice = !is_single(range_of(walk->state, term_of(walk, operand_of(branch, 0))));
+  bool is_open = !is_single(range_of(walk->state, term_of(walk, operand_of(branch, 0))));
   if (!assume(walk, operand_of(branch, 0), way == 0))
     return false;
-  if (is_choice) {
+  if (is_open) {
     Turn *turn = arena_new(&walk->arena, Turn);
     *turn = (Turn){walk->state->turns, ++walk->time, branch, branch->blocks[way]};
     walk->state->turns = turn;
@@ -220,22 +229,6 @@ static void run_access(Walk *walk)
   } else {
     use_object(walk, address);
   }
-}
-
-static bool is_choice(const Instr *instr)
-{
-  return instr->op == OP_SELECT || ((instr->op == OP_AND || instr->op == OP_OR) && result_of(instr)->type == TY_BOOL);
-}
-
-static unsigned count_ways(const Walk *walk, const Step *step)
-{
-  if (step->helper && !step->helper->is_abandoned)
-    return step->helper->outcomes.count;
-  if (step->instr->op == OP_CALL)
-    return count_ways_of_call(step);
-  if (step->instr->op == OP_RETURN)
-    return count_ways_of_return(walk);
-  return step->instr->op == OP_BRANCH || is_choice(step->instr) ? 2 : 1;
 }
 
 /* Returns whether the path goes on. */

@@ -427,7 +427,7 @@ static void join_keeper(Joiner *joiner, Id id)
   }
 }
 
-static void finish_objects(Joiner *joiner, unsigned paired)
+static void finish_objects(Joiner *joiner, Id paired)
 {
   State *state = joiner->join.state;
   for (Id id = 1; id < paired; id++)
@@ -496,7 +496,7 @@ Join join_states(const State *left, const State *right, Loss limit)
   }
   State *state = joiner.join.state = new_state();
   pair_all(&joiner);
-  unsigned paired = state->term_count;
+  Id paired = state->term_count;
   for (int side = LEFT; side < SIDES && !has_failed(&joiner); side++)
     drop_unpaired(&joiner, side);
   join_suspicions(&joiner);

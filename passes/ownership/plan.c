@@ -222,10 +222,9 @@ static Step make_step(const Planner *planner, const Instr *instr)
 
 static bool may_fork(const Step *step)
 {
-  Op op = step->instr->op;
-  if (op == OP_CALL)
+  if (step->instr->op == OP_CALL)
     return step->helper || count_ways_of_call(step) > 1;
-  return op == OP_SELECT || ((op == OP_AND || op == OP_OR) && result_of(step->instr)->type == TY_BOOL);
+  return is_choice(step->instr);
 }
 
 static void link_segments(Planner *planner, Segment *from, unsigned index, Segment *to)

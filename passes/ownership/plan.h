@@ -45,6 +45,11 @@ static inline unsigned value_index(const Plan *plan, const Value *value)
   return value->id - plan->first_id;
 }
 
+static inline bool is_choice(const Instr *instr)
+{
+  return instr->op == OP_SELECT || ((instr->op == OP_AND || instr->op == OP_OR) && result_of(instr)->type == TY_BOOL);
+}
+
 /* Argument `position` of a call, counted from 1 as in C; null if there is none. */
 static inline Value *argument_of(const Instr *call, unsigned position)
 {

@@ -117,7 +117,8 @@ typedef struct State {
   Term *terms; /* the first is NO_TERM's, of which nothing is known */
   Cell *cells;
   Id *roots; /* the terms of the live values, in the plan's order */
-  unsigned term_count, cell_count, root_count, suspicion_count;
+  Id term_count;
+  unsigned cell_count, root_count, suspicion_count;
   Suspicion suspicions[SUSPICION_LIMIT];
   const Turn *turns;
   Location returning; /* the last `return` statement that it passed */
@@ -156,6 +157,11 @@ static inline bool is_literal(const Term *term)
 static inline bool is_symbol(const Term *term)
 {
   return term->identity && !is_defined(term) && !term->is_slot;
+}
+
+static inline const Symbol *symbol_of(const Term *term)
+{
+  return is_symbol(term) ? ((const Value *)term->identity)->symbol : NULL;
 }
 
 /* Null owns nothing. */

@@ -102,6 +102,7 @@ void walk_function(Walk *walk);
 Id term_of(Walk *walk, const Value *value);
 void bind_value(Walk *walk, const Value *value, Id id);
 Id symbol_term(Walk *walk, const Value *address);
+
 /* states.c */
 /* Takes the state, and marks as pending what it adds. */
 void add_state(Walk *walk, StateList *states, State *state);
@@ -165,6 +166,10 @@ bool is_stale(const State *state, Id address);
 void store_to(Walk *walk, Id address, Id value, Place place);
 void copy_memory(Walk *walk, Id to, Id from, Range size);
 void fill_memory(Walk *walk, Id to, Range byte, Range size);
+
+/* exposure.c */
+/* What a call gave for this argument, it may not give again. */
+void drop_queries(State *state, Id root);
 /* Code that is not followed may read and write through this address. */
 void expose_memory(Walk *walk, Id address);
 /* Gives up on what was stored far from the roots, or a loop that builds a list would never repeat a state. */
