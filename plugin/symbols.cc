@@ -8,9 +8,10 @@
 
 static struct Unit {
   Module *module;
-  Map symbols;      /* tree -> Symbol */
-  Map callbacks;    /* a set of declarations */
-  Map packed_forms; /* Function -> PackedForm */
+  Map symbols;        /* tree -> Symbol */
+  Map callbacks;      /* a set of declarations */
+  Map run_for_others; /* the same */
+  Map packed_forms;   /* Function -> PackedForm */
   SymbolList undescribed;
   tree errno_finder;
   bool reads_signgam;
@@ -114,6 +115,7 @@ static void describe_function(Function *function, tree decl)
   function->is_const = flags & ECF_CONST;
   function->is_pure = flags & ECF_PURE;
   function->is_callback = map_get(&unit.callbacks, decl);
+  function->may_run_for_others = map_get(&unit.run_for_others, decl);
   function->has_no_derivative = lookup_attribute("no_derivative", DECL_ATTRIBUTES(decl));
   function->contract = contract_of(&unit.module->arena, decl);
 
@@ -148,21 +150,28 @@ bool is_address_taken(cgraph_node *node)
   return false;
 }
 
-static void find_callbacks()
+/* Marks the functions that pass the test, and all that they may call. */
+static void mark_with_callees(Map *marked, bool (*is_root)(cgraph_node *))
 {
   auto_vec<cgraph_node *> reached;
   auto reach = [&](cgraph_node *node) {
     node = node->ultimate_alias_target();
-    if (map_add(&unit.callbacks, node->decl))
+    if (map_add(marked, node->decl))
       reached.safe_push(node);
   };
   cgraph_node *node;
   FOR_EACH_FUNCTION(node)
-  if (is_address_taken(node))
+  if (is_root(node))
     reach(node);
   while (!reached.is_empty())
     for (cgraph_edge *call = reached.pop()->callees; call; call = call->next_callee)
       reach(call->callee);
+}
+
+static bool is_entry_for_others(cgraph_node *node)
+{
+  return node->address_taken || (TREE_PUBLIC(node->decl) && !is_named(node->decl, "main") &&
+                                 !lookup_attribute("differentiable", DECL_ATTRIBUTES(node->decl)));
 }
 
 /* Variables. */
@@ -346,8 +355,9 @@ void bridge_begin(Module *module)
   types_begin(module);
   unit = Unit();
   unit.module = module;
-  unit.symbols.arena = unit.callbacks.arena = unit.packed_forms.arena = &module->arena;
-  find_callbacks();
+  unit.symbols.arena = unit.callbacks.arena = unit.run_for_others.arena = unit.packed_forms.arena = &module->arena;
+  mark_with_callees(&unit.callbacks, [](cgraph_node *node) -> bool { return node->address_taken; });
+  mark_with_callees(&unit.run_for_others, is_entry_for_others);
   symtab_node *node;
   FOR_EACH_SYMBOL(node)
   {

@@ -46,7 +46,8 @@ static bool is_modified_in_place(const Instr *store)
   const Value *value = operand_of(store, 1);
   while (value->definition && has_property(value->definition, IS_PURE))
     value = operand_of(value->definition, 0);
-  return defined_by(value, OP_LOAD) && operand_of(value->definition, 0) == operand_of(store, 0);
+  const Instr *load = defined_by(value, OP_LOAD);
+  return load && operand_of(load, 0) == operand_of(store, 0);
 }
 
 /* What is left of the float keeps its slope, scaled or negated. In a pool or a tagged union, nothing is left. */

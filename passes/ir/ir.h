@@ -230,14 +230,15 @@ struct Function {
   bool never_returns, returns_twice;
   bool is_const, is_pure, is_leaf; /* as GCC's attributes */
   bool is_nested;                  /* it has a static chain */
-  bool has_region;        /* or calls one. It is not inlined: what its callers keep across it is not in the region */
-  bool is_library;        /* declared in a system header or built in, so a name of the C library means that */
-  bool is_callback;       /* its address is taken, or a function whose address is taken may call it */
-  bool is_derivative;     /* that the unit defines */
-  bool is_primal;         /* it has derivatives of its own */
-  unsigned size_factors;  /* a bit for each parameter that `alloc_size` names, if it has the attribute `malloc` too */
-  bool has_no_derivative; /* the attribute */
-  bool is_settled;        /* its nested body is final and does not lead back to it, so it may be inlined */
+  bool has_region;         /* or calls one. It is not inlined: what its callers keep across it is not in the region */
+  bool is_library;         /* declared in a system header or built in, so a name of the C library means that */
+  bool is_callback;        /* its address is taken, or a function whose address is taken may call it */
+  bool may_run_for_others; /* it is a callback, or a public function but `main` and the primals may call it */
+  bool is_derivative;      /* that the unit defines */
+  bool is_primal;          /* it has derivatives of its own */
+  unsigned size_factors;   /* a bit for each parameter that `alloc_size` names, if it has the attribute `malloc` too */
+  bool has_no_derivative;  /* the attribute */
+  bool is_settled;         /* its nested body is final and does not lead back to it, so it may be inlined */
 
   /* From attributes or a model, or null. Its arguments count as in C, with no extra first parameter. */
   const struct Contract *contract;

@@ -6,10 +6,7 @@
 #include "analysis/address.h"
 #include "analysis/cfg.h"
 #include "analysis/library.h"
-#include "host.h"
 #include "ir/build.h"
-
-#include <string.h>
 
 static const Function *callee_of(const Instr *instr)
 {
@@ -19,11 +16,6 @@ static const Function *callee_of(const Instr *instr)
 static bool returns_twice(const Instr *instr)
 {
   return callee_of(instr) && callee_of(instr)->returns_twice;
-}
-
-static bool switches_context(const Instr *instr)
-{
-  return known_callee(instr) && (known_callee(instr)->flags & SWITCHES_CONTEXT);
 }
 
 static Obstacle *new_region(Module *module, Obstacle fields)
@@ -42,27 +34,6 @@ static void mark_switch(Function *function, Instr *call)
       module, (Obstacle){.what = arena_printf(&module->arena, "'%s'", known_callee(call)->name),
                          .cure = "run the coroutine from start to end in a callee that touches no active value",
                          .location = call->location});
-}
-
-/* `searched` has the functions that need no second look. After a true answer it is no longer right. */
-static bool may_jump(Map *searched, const Instr *instr)
-{
-  if (instr->op != OP_CALL)
-    return instr->op == OP_OPAQUE && instr->operands.count && operand_of(instr, 0)->symbol &&
-           operand_of(instr, 0)->symbol->function;
-  Function *callee = direct_callee(instr);
-  if (!callee || known_callee(instr))
-    return !callee || switches_context(instr);
-  if (callee->returns_twice || callee->is_leaf || callee->is_const || callee->is_pure || !map_add(searched, callee))
-    return false;
-  callee->module->host->lift(callee);
-  if (!callee->body)
-    return true;
-  InstrList instrs = all_instrs(searched->arena, callee);
-  for_each (inner, instrs)
-    if (may_jump(searched, inner))
-      return true;
-  return false;
 }
 
 typedef struct Finder {
@@ -84,11 +55,6 @@ static void spread(Map *marked, NodeList work, bool is_forward, const Map *withi
   }
 }
 
-static bool has_name_part(const Instr *call, const char *part)
-{
-  return strstr(direct_callee(call)->symbol->name, part) != NULL;
-}
-
 /* `if (!setjmp(here)) longjmp(there, 1);` is how coroutines switch. */
 static bool starts_switch(const Instr *landing)
 {
@@ -101,27 +67,21 @@ static bool starts_switch(const Instr *landing)
     return false;
   Address here = split_address(operand_of(landing, 1));
   for_each_instr (instr, branch->blocks[test->op == OP_NE])
-    if (callee_of(instr) && has_name_part(instr, "longjmp") && instr->operands.count > 1) {
+    if (has_name_part(instr, "longjmp") && instr->operands.count > 1) {
       Address there = split_address(operand_of(instr, 1));
       return there.base != here.base || there.offset != here.offset;
     }
   return false;
 }
 
-static InstrList find_jumps(const Finder *finder)
+static InstrList find_jumps(const Finder *finder, const Function *function)
 {
-  /* The child of `vfork` gives control back by ending. */
-  bool forks = false;
-  for_each (landing, finder->landings)
-    forks |= has_name_part(landing, "vfork");
   InstrList jumps = {0};
-  Map searched = {.arena = finder->arena};
+  JumpSearch search = begin_jump_search(finder->arena, function, finder->landings);
   for_each (node, finder->graph.nodes)
     for (Instr *instr = map_get(&finder->after_landing, node) ? node->block->first : NULL; instr; instr = instr->next)
-      if (may_jump(&searched, instr) || (forks && callee_of(instr) && callee_of(instr)->never_returns)) {
+      if (may_jump_back(&search, instr))
         list_push(finder->arena, jumps, instr);
-        searched = (Map){.arena = finder->arena};
-      }
   return jumps;
 }
 
@@ -187,7 +147,7 @@ static bool outline_region(Function *function, Arena *arena, InstrList landings)
     if (returns_twice(node->block->first))
       list_push(arena, starts, node);
   spread(&finder.after_landing, starts, true, NULL);
-  InstrList jumps = find_jumps(&finder);
+  InstrList jumps = find_jumps(&finder, function);
   Map region = find_region(&finder, function->module, jumps);
   if (!can_outline(&finder, &region))
     return false;

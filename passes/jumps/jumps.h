@@ -11,6 +11,21 @@
    changed the body. */
 bool confine_jumps(Function *function);
 
+/* reach.c */
+typedef struct JumpSearch {
+  ValueList buffers; /* of the landings; a null one may be any */
+  bool is_exposed;   /* code that cannot be read may know one of them */
+  bool forks;
+  Map harmless; /* the functions that need no second look */
+} JumpSearch;
+
+/* `landings` are the function's calls that return twice. */
+JumpSearch begin_jump_search(Arena *arena, const Function *function, InstrList landings);
+bool may_jump_back(JumpSearch *search, const Instr *instr);
+bool switches_context(const Instr *instr);
+/* Whether it is a direct call of a function with this in its name. */
+bool has_name_part(const Instr *instr, const char *part);
+
 /* gotos.c. Returns false, with nothing changed, if some goto to the function's labels cannot be followed. */
 bool replace_nonlocal_gotos(Function *owner);
 bool is_nonlocal_goto(const Instr *instr);

@@ -6,9 +6,9 @@
 #include <setjmp.h>
 #include <ucontext.h>
 
-static jmp_buf escape;
+jmp_buf escape;
 static sigjmp_buf masked;
-static void *words[5];
+void *words[5];
 extern int parse(void);
 extern int mark(void) __attribute__((returns_twice));
 
