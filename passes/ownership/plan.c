@@ -112,10 +112,21 @@ static Subject *helper_of(const Planner *planner, const Instr *call)
   return callee && callee->is_helper && !is_guessed ? callee : NULL;
 }
 
+static bool may_lend(const Subject *helper)
+{
+  for (unsigned i = 0; helper && i < helper->outcomes.count; i++) {
+    const State *outcome = helper->outcomes.items[i];
+    const Term *result = &outcome->terms[outcome->roots[outcome->root_count - 1]];
+    if (!is_zero(result->range) && result->object.count <= 0)
+      return true;
+  }
+  return false;
+}
+
 static bool may_be(const Planner *planner, const Value *value, const Value *other, unsigned depth)
 {
   if (value == other || defined_by(value, OP_LOAD) ||
-      (defined_by(value, OP_CALL) && helper_of(planner, value->definition)))
+      (defined_by(value, OP_CALL) && may_lend(helper_of(planner, value->definition))))
     return true;
   ValueList incoming = depth && is_merged(planner, value) ? incoming_values(planner, value) : (ValueList){0};
   for_each (source, incoming)

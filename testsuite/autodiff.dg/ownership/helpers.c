@@ -611,3 +611,14 @@ void good_dangling_variable_refilled(void)
   if (produce(&a) == 0)
     drop(a);
 }
+
+extern Item nothing;
+
+int bad_owned_result_compared(Item *a)
+{
+  Item *b = twice(a);
+  if (b == &nothing)
+    return 1; /* { dg-warning "ownership-leak" } */
+  drop(b);
+  return 0;
+}
