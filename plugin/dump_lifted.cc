@@ -3,6 +3,7 @@
    A variable's text gives only the pointers in its initializer, so one more function stores the numbers. */
 #include "bridge.h"
 #include "declare.h"
+#include "report.h"
 #include "symbols.h"
 
 static void store_initializer(Builder *builder, Value *address, tree value);
@@ -74,8 +75,8 @@ void dump_lifted(const Host *host)
       list_push(&module.arena, functions, symbol->function);
     }
   list_push(&module.arena, functions, make_initializer(&module));
-  print_functions(stdout, functions);
-  fflush(stdout);
+  print_functions(dump_stream(), functions);
+  fflush(dump_stream());
   bridge_end();
   release_module(&module);
 }

@@ -28,10 +28,10 @@ Host make_host()
   host.lift = lift_function;
   host.locate = locate_source;
   host.report = report_diagnostic;
-  host.activity_dump = options.dump_activity ? stdout : nullptr;
-  host.tape_dump = options.dump_tape ? stdout : nullptr;
+  host.activity_dump = options.dump_activity ? dump_stream() : nullptr;
+  host.tape_dump = options.dump_tape ? dump_stream() : nullptr;
   /* GCC reads -fdump-ipa-NAME before it loads plugins, so only -fdump-ipa-all opens `dump_file`. */
-  host.ir_dump = options.dump_ir ? stdout : dump_file;
+  host.ir_dump = options.dump_ir ? dump_stream() : dump_file;
   host.verify = flag_checking;
   host.tape_cache_bytes = options.tape_cache_bytes;
   return host;

@@ -45,3 +45,8 @@ void report_diagnostic(const Diagnostic *diagnostic)
       inform(diagnostic->remarks.items[i].location, "%s", diagnostic->remarks.items[i].text);
   current_function_decl = function;
 }
+
+FILE *dump_stream()
+{
+  return asm_file_name && strcmp(asm_file_name, "-") == 0 ? stderr : stdout;
+}

@@ -8,4 +8,7 @@
 SourcePoint locate_source(Location location);
 void report_diagnostic(const Diagnostic *diagnostic);
 
+/* Standard output, unless the assembly goes there. */
+FILE *dump_stream();
+
 #endif

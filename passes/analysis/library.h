@@ -18,8 +18,8 @@ enum KnownFlag {
   IS_ATOMIC = 1 << 10,       /* its name ends with the size of what it accesses */
   KEEPS_POINTERS = 1 << 11,  /* so it counts as unknown code */
   MAKES_CONTEXT = 1 << 12,
-  RELEASES = 1 << 14, /* its arguments, so it may free or overwrite all that they lead to */
-  MAPS_FILE = 1 << 13 /* to memory, which then changes whenever the file is written */
+  MAPS_FILE = 1 << 13, /* to memory, which then changes whenever the file is written */
+  RELEASES = 1 << 14   /* its arguments, so it may free or overwrite all that they lead to */
 };
 
 struct KnownFunction {

@@ -205,8 +205,8 @@ struct Symbol {
   LIST_OF(InitialPointer) pointers;
   FunctionList users;          /* the functions of the unit that name a variable */
   FunctionList address_takers; /* those of them that take its address */
-  SymbolList buffers;          /* the arrays of bytes whose addresses its writers take, if it holds a pointer */
   FunctionList writers;        /* those of them that take its address or store to it */
+  SymbolList buffers;          /* the arrays of bytes whose addresses its writers take, if it holds a pointer */
 };
 
 /* A C function's parameters map to the IR's in order. A struct, complex number or vector is passed by address; the
