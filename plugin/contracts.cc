@@ -2,6 +2,8 @@
    in the models. */
 #include "contracts.h"
 
+#include "declare.h"
+
 namespace {
 
 /* Identifiers are saved in a precompiled header, where no handler runs, and no source can spell this one. */
@@ -236,6 +238,36 @@ bool has_refcounted_types()
   return models || maybe_get_identifier(refcounted_marker);
 }
 
+/* Each listed parameter is followed by its shadow. */
+static unsigned position_in_derivative(const Signature &signature, unsigned position)
+{
+  unsigned moved = position;
+  for (unsigned i = 0; i + 1 < position && position <= signature.parameters.size(); i++)
+    moved += signature.parameters[i].is_listed;
+  return moved;
+}
+
+/* A derivative does what its function does. What a static function does may be inferred, and is not known here. */
+static const Contract *contract_of_derivative(Arena *arena, const Differentiable &function)
+{
+  const Contract *primal = contract_of(arena, function.primal);
+  if (!primal && function.is_public)
+    return nullptr;
+  Contract *contract = arena_new(arena, Contract);
+  *contract = primal ? *primal : Contract();
+  contract->result_argument = position_in_derivative(function.signature, contract->result_argument);
+  contract->error_argument = position_in_derivative(function.signature, contract->error_argument);
+  EffectList effects = std::exchange(contract->effects, EffectList());
+  for (unsigned position = 1; !primal && position <= function.signature.parameters.size(); position++)
+    list_push(arena, effects, Effect{EFFECT_ESCAPES, WHEN_ALWAYS, position, NO_ARGUMENT});
+  for_each (effect, effects) {
+    effect.argument = position_in_derivative(function.signature, effect.argument);
+    effect.holder = position_in_derivative(function.signature, effect.holder);
+    list_push(arena, contract->effects, effect);
+  }
+  return contract;
+}
+
 const std::map<tree, const Contract *> *only_contracts;
 
 const Contract *contract_of(Arena *arena, tree function)
@@ -250,6 +282,10 @@ const Contract *contract_of(Arena *arena, tree function)
       contract = contract ? contract : arena_new(arena, Contract);
       add_meaning(arena, contract, function, meaning, position_in(TREE_VALUE(list)));
     }
+  for (const Differentiable &primal : differentiables)
+    for (const Derivative &derivative : primal.derivatives)
+      if (derivative.decl == function && primal.primal && !contract)
+        return contract_of_derivative(arena, primal);
   return contract ? contract : modelled_contract(function);
 }
 
