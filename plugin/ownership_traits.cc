@@ -124,7 +124,8 @@ Location find_return(const Instr *terminator)
     gimple *statement = gsi_stmt(at);
     bool is_early =
         gimple_code(statement) == GIMPLE_PREDICT && gimple_predict_predictor(statement) == PRED_TREE_EARLY_RETURN;
-    if (gimple_has_location(statement) &&
+    /* The `return 0` that GCC adds to `main` is at the built-in location. */
+    if (LOCATION_LOCUS(gimple_location(statement)) > BUILTINS_LOCATION &&
         (is_early || gimple_code(statement) == GIMPLE_RETURN || is_returned(gimple_get_lhs(statement))))
       return outside_macros(gimple_location(statement));
   }

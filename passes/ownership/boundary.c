@@ -73,6 +73,11 @@ bool is_still_in_field(const State *state, Id id)
   return false;
 }
 
+static int spare_to_give(const State *state, Id id)
+{
+  return is_still_in_field(state, id) ? 0 : state->terms[id].object.spare;
+}
+
 static void check_result(Walk *walk, Id id, Location location)
 {
   const Contract *contract = walk->subject->function->contract;
@@ -81,10 +86,10 @@ static void check_result(Walk *walk, Id id, Location location)
   gather_count(walk, id, false);
   if (!is_followed(term_at(walk, id)))
     return;
-  bool has_spare = object->spare && !is_still_in_field(walk->state, id);
+  note_passed_on(walk, object);
   if (object->is_floating || object->may_float || object->is_doubted)
     promise = RESULT_UNKNOWN;
-  if (promise == RESULT_OWNED && object->count + (has_spare ? object->spare : 0) < 1)
+  if (promise == RESULT_OWNED && object->count + spare_to_give(walk->state, id) < 1)
     report_fault(walk, FAULT_RESULT_NOT_OWNED, id, location);
   else if (promise == RESULT_OWNED && object->count > 1)
     report_fault(walk, FAULT_RESULT_EXTRA, id, location);
@@ -105,7 +110,7 @@ static void check_out_parameter(Walk *walk, unsigned position, Location location
   bool has_status = walk->subject->function->result_types.count;
   if (effect && object->count > 0)
     report_fault(walk, FAULT_OUT_EXTRA, cell->value, location);
-  else if (object->count + object->spare >= 0)
+  else if (object->count + (effect ? spare_to_give(walk->state, cell->value) : object->spare) >= 0)
     return;
   else if (effect && (effect->when == WHEN_ALWAYS || !object->is_dead))
     report_fault(walk, FAULT_OUT_NOT_OWNED, cell->value, location);

@@ -97,6 +97,13 @@ static bool may_be_taken(const Walk *walk, const Term *term)
          (walk->subject->traits.is_modelled && birth && birth->kind == EVENT_CONSUMED_PARAMETER);
 }
 
+/* A helper's caller may give it a release function to call. */
+static bool may_be_disposed_of(const Walk *walk, const Term *term)
+{
+  const Instr *call = walk->step->instr;
+  return term->is_input && operand_of(call, 0)->parameter_of == walk->subject->function->body && !call->results.count;
+}
+
 static void pass_plainly(Walk *walk, unsigned position, PassingKind passing)
 {
   const Step *step = walk->step;
@@ -119,7 +126,8 @@ static void pass_plainly(Walk *walk, unsigned position, PassingKind passing)
                          ? pointee || is_read_only || position > step->call.pointees.count
                      : root == id ? is_refcounted_shape(pointee) || (pointee && contract != &no_contract)
                                   : is_plain_member || is_read_only;
-  if (!is_named && (!is_borrowed || (contract == &no_contract && !is_read_only && may_be_taken(walk, term))))
+  if (!is_named && (!is_borrowed || (contract == &no_contract && !is_read_only &&
+                                     (may_be_taken(walk, term) || may_be_disposed_of(walk, term)))))
     forget(walk->state, id);
 }
 
@@ -233,6 +241,8 @@ static Id make_result(Walk *walk, const Contract *contract)
   Id source = argument(walk, contract->result_argument);
   if (!call->results.count)
     return NO_TERM;
+  if (is_zero(term_at(walk, argument(walk, contract->needed_argument))->range))
+    return constant_term(walk->state, 0);
   const Shape *pointee = result_of(call)->pointee;
   bool is_counted =
       !pointee || pointee->is_refcounted || !walk->step->call.result || walk->step->call.result->is_refcounted;

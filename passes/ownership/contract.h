@@ -70,8 +70,9 @@ typedef struct Contract {
   Success success;
 
   /* Callers often test these and not the result. */
-  unsigned error_argument; /* points to a pointer or integer that is zero after success, and not after failure */
-  bool tells_failure;      /* a nonzero result means that the last owned result, if still untested, is null */
+  unsigned error_argument;  /* points to a pointer or integer that is zero after success, and not after failure */
+  unsigned needed_argument; /* the result is zero if this one is null */
+  bool tells_failure;       /* a nonzero result means that the last owned result, if still untested, is null */
 
   bool is_never_null; /* the result */
   bool is_unchecked;  /* a definition is not checked against it */

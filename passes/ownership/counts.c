@@ -221,6 +221,13 @@ void retain(Walk *walk, Id id)
   change_count(walk, id, EVENT_RETAINED, NULL);
 }
 
+void note_passed_on(Walk *walk, const Object *object)
+{
+  const Event *acquisition = newest_acquisition(object);
+  if (acquisition && acquisition->kind == EVENT_RETAINED && birth_of(object)->kind == EVENT_LOADED)
+    map_add(&walk->balanced, acquisition->instr);
+}
+
 /* Returns the object, unless it is not followed or is already dead. */
 static Object *start_ending(Walk *walk, Id id, Fault fault)
 {
@@ -238,6 +245,7 @@ static Object *start_ending(Walk *walk, Id id, Fault fault)
     map_add(&walk->unit->owning_fields, birth->field);
   if (fault == FAULT_RELEASED && acquisition && acquisition->instr)
     map_add(&walk->balanced, acquisition->instr);
+  note_passed_on(walk, object);
   object->is_floating = false;
   if (object->is_dead)
     report_fault(walk, fault, id, current_location(walk));

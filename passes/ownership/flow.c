@@ -133,6 +133,8 @@ static bool run_branch(Walk *walk, unsigned way)
   bool is_open = !is_single(range_of(walk->state, term_of(walk, operand_of(branch, 0))));
   if (!assume(walk, operand_of(branch, 0), way == 0))
     return false;
+  if (is_open && walk->segment->successors[way]->loop_depth < walk->segment->loop_depth)
+    stop_counter(walk, operand_of(branch, 0));
   if (is_open) {
     Turn *turn = arena_new(&walk->arena, Turn);
     *turn = (Turn){walk->state->turns, ++walk->time, branch, branch->blocks[way]};
@@ -178,6 +180,8 @@ static Id run_pure(Walk *walk)
   if (walk->step->tests_for_borrow &&
       (tells_new_from_borrowed(walk, left, right) || tells_new_from_borrowed(walk, right, left)))
     return constant_term(state, instr->op == OP_NE);
+  if ((instr->op == OP_EQ || instr->op == OP_NE) && has_reached_bound(walk, instr))
+    return constant_term(state, instr->op == OP_EQ);
   int64_t a = range_of(state, left).low, b;
   if (right && const_get_int(operand_of(instr, 1), &b)) {
     /* The high bits of a mask matter, and outside loops a count may be exact. */

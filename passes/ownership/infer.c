@@ -203,8 +203,30 @@ static void allow_any_depth(const Walk *walk, State *outcome)
   }
 }
 
+static bool hands_over_more(const Walk *walk, const State *first, const State *second)
+{
+  Id id = find_disagreement(walk, first, second);
+  for (unsigned i = 0; id && i + 1 < second->root_count; i++)
+    if (second->roots[i] == id)
+      return !first->terms[first->roots[i]].object.was_released;
+  return false;
+}
+
+/* A helper that hands over its argument and returns an index, or leaves it and returns -1, has no negative index. */
+static void separate_failures(const Walk *walk, State *success)
+{
+  Id result = result_in(walk, success);
+  if (!result || !walk->subject->traits.is_called || range_of(success, result).high <= 0)
+    return;
+  for_each (failure, walk->outcomes)
+    if (range_of(failure, result_in(walk, failure)).high < 0 && hands_over_more(walk, success, failure))
+      refine(success, result, range_between(0, INT64_MAX));
+}
+
 void finish_outcomes(Walk *walk)
 {
+  for_each (outcome, walk->outcomes)
+    separate_failures(walk, outcome);
   for_each (outcome, walk->outcomes)
     check_retains(walk, outcome);
   for (Eagerness eagerness = IF_ALIKE; eagerness <= ALWAYS; eagerness++) {

@@ -89,6 +89,14 @@ static bool straddles_cell(const State *state, Address at, Type type)
   return false;
 }
 
+/* Of this function, or of a helper's caller. */
+static bool may_be_local_array(const Term *root, Place place)
+{
+  if (root->is_slot)
+    return place.type == TY_PTR;
+  return root->is_input && !root->object.kind && (place.holds == HOLDS_OBJECT || place.holds == HOLDS_VOID_POINTER);
+}
+
 Id load_from(Walk *walk, Id address, Place place)
 {
   State *state = walk->state;
@@ -96,8 +104,7 @@ Id load_from(Walk *walk, Id address, Place place)
   if (straddles_cell(state, at, place.type))
     doubt_all(state);
   use_object(walk, address);
-  if (term_at(walk, at.base)->op == TERM_INDEXED && place.type == TY_PTR &&
-      term_at(walk, root_of(state, address))->is_slot)
+  if (term_at(walk, at.base)->op == TERM_INDEXED && may_be_local_array(term_at(walk, root_of(state, address)), place))
     forget(state, address);
   Cell *cell = find_cell(state, at.base, at.offset);
   if (cell && type_size(cell->type) == type_size(place.type) && cell->type != place.type)

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum WordKind { WORD_EFFECT, WORD_FORMAT, WORD_RESULT, WORD_SUCCESS, WORD_ERROR, WORD_FLAG } WordKind;
+typedef enum WordKind { WORD_EFFECT, WORD_FORMAT, WORD_RESULT, WORD_SUCCESS, WORD_ARGUMENT, WORD_FLAG } WordKind;
 
 typedef struct Word {
   const char *text;
   WordKind kind;
-  unsigned value;       /* an EffectKind, a ResultKind, or the offset of a flag */
+  unsigned value;       /* an EffectKind, a ResultKind, or the offset of a field */
   unsigned least, most; /* operands */
   const char *usage;
 } Word;
@@ -54,7 +54,8 @@ static const Word function_words[] = {
     {"returns_stolen", WORD_RESULT, RESULT_STOLEN, 1, 1, "(N)"},
     RESULT("returns_null", RESULT_NULL),
     {"success", WORD_SUCCESS, 0, 1, 1, "(zero), (nonzero), (positive) or (nonnegative)"},
-    {"out_error", WORD_ERROR, 0, 1, 1, "(N)"},
+    {"out_error", WORD_ARGUMENT, offsetof(Contract, error_argument), 1, 1, "(N)"},
+    {"zero_if_null", WORD_ARGUMENT, offsetof(Contract, needed_argument), 1, 1, "(N)"},
     FLAG("never_null", Contract, is_never_null),
     FLAG("tells_failure", Contract, tells_failure),
     FLAG("no_ownership_check", Contract, is_unchecked),
@@ -217,9 +218,11 @@ const char *add_function_fact(Models *models, Contract *contract, const Fact *fa
     return set_result(models, contract, word, fact);
   case WORD_SUCCESS:
     return set_success(models, contract, word, fact);
-  case WORD_ERROR:
-    contract->error_argument = argument_number(fact->operands.items[0], "");
-    return contract->error_argument ? NULL : misused(models, fact, word->usage);
+  case WORD_ARGUMENT: {
+    unsigned *position = (unsigned *)((char *)contract + word->value);
+    *position = argument_number(fact->operands.items[0], "");
+    return *position ? NULL : misused(models, fact, word->usage);
+  }
   default:
     return set_flag(models, contract, word, fact);
   }

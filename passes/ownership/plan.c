@@ -54,10 +54,20 @@ static void number_values(Planner *planner)
   planner->plan->first_id = first;
   planner->plan->value_count = first <= last ? last - first + 1 : 0;
   planner->plan->is_relevant = arena_array(planner->arena, bool, planner->plan->value_count);
+  planner->plan->strides = arena_array(planner->arena, int8_t, planner->plan->value_count);
   planner->facts = arena_array(planner->arena, Facts, planner->plan->value_count);
 }
 
 /* What each value is used for. */
+
+static void note_stride(Plan *plan, const Value *parameter, const Value *next)
+{
+  const Instr *sum = defined_by(next, OP_ADD) ? next->definition : defined_by(next, OP_SUB);
+  int64_t amount;
+  if (sum && operand_of(sum, 0) == parameter && const_get_int(operand_of(sum, 1), &amount) &&
+      (amount == 1 || amount == -1))
+    plan->strides[value_index(plan, parameter)] = (int8_t)(sum->op == OP_ADD ? amount : -amount);
+}
 
 static void note_uses(Planner *planner, Instr *instr)
 {
@@ -65,6 +75,8 @@ static void note_uses(Planner *planner, Instr *instr)
     Facts *facts = facts_of(planner, operand_of(instr, i));
     if (facts)
       facts->is_carried |= instr->op == OP_JUMP || (instr->op == OP_STORE && i == 1);
+    if (instr->op == OP_JUMP)
+      note_stride(planner->plan, instr->blocks[0]->parameters.items[i], operand_of(instr, i));
   }
   if (instr->op == OP_JUMP)
     list_push(planner->arena, *(InstrList *)map_entry(&planner->jumps, instr->blocks[0], sizeof(InstrList)), instr);

@@ -38,6 +38,7 @@ typedef struct Plan {
   Map last_reads; /* field -> the position after the last segment from which a load of it can be reached */
 
   bool *is_relevant; /* to some test or some object; by value_index */
+  int8_t *strides;   /* 1 or -1 for a loop's counter that moves by one, or else 0; by value_index */
 } Plan;
 
 static inline unsigned value_index(const Plan *plan, const Value *value)

@@ -77,7 +77,7 @@ typedef struct Walk {
   unsigned time, segment_time;
   bool is_inferring;
   bool is_blurred; /* some join lost a fact */
-  Map balanced;    /* the set of retains that some path releases */
+  Map balanced;    /* the set of retains that some path releases or passes on */
   StateList outcomes;
   LIST_OF(Finding) findings;
 } Walk;
@@ -102,6 +102,12 @@ void walk_function(Walk *walk);
 Id term_of(Walk *walk, const Value *value);
 void bind_value(Walk *walk, const Value *value, Id id);
 Id symbol_term(Walk *walk, const Value *address);
+
+/* counters.c */
+/* On the way out of a loop: a counter that the condition compares with a number has only just passed the test. */
+void stop_counter(Walk *walk, const Value *condition);
+/* Whether this `eq` or `ne` compares a counter with a bound that it is known not to fall short of. */
+bool has_reached_bound(Walk *walk, const Instr *test);
 
 /* states.c */
 /* Takes the state, and marks as pending what it adds. */
@@ -131,6 +137,8 @@ void keep_alive(Walk *walk, Id id, Id holder);
 /* Ends a floating reference, and returns whether there was one. */
 bool sink(Walk *walk, Id id, Id holder);
 void charge_for_store(Walk *walk, Id id, const void *field);
+/* If the newest reference came from a retain of a field, then that retain was not meant for the field. */
+void note_passed_on(Walk *walk, const Object *object);
 void give_back(Walk *walk, Id id);
 /* Moves here the references that were counted on a term that is known to be equal; or, if this one
    `is_lost`, moves its references to a global that is. */

@@ -57,3 +57,19 @@ void bad_member_shared_without_a_reference(json_object *from, json_object *to)
 {
   json_object_array_add(to, json_object_array_get_idx(from, 0)); /* { dg-warning "ownership-over-release" } */
 }
+
+void bad_members_copied_without_references(json_object *from, json_object *to)
+{
+  json_object_object_foreach(from, key, value)
+  {
+    json_object_object_add(to, key, value); /* { dg-warning "ownership-over-release" } */
+  }
+}
+
+void good_members_copied(json_object *from, json_object *to)
+{
+  json_object_object_foreach(from, key, value)
+  {
+    json_object_object_add(to, key, json_object_get(value));
+  }
+}

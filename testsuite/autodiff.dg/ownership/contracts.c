@@ -386,3 +386,33 @@ OWNED struct derived *good_subtype(struct derived *d)
   hold(&d->base);
   return d;
 }
+
+OWNED Item *bad_field_retained_too_early(Box *box)
+{
+  hold(box->item);
+  if (work())
+    return NULL; /* { dg-warning "ownership-leak" } */
+  return box->item;
+}
+
+OUT(2) void bad_field_passed_out(Box *box, Item **out)
+{
+  *out = box->item;
+} /* { dg-warning "ownership-contract" } */
+
+OUT(2) void good_field_moved_out(Box *box, Item **out)
+{
+  *out = box->item;
+  box->item = NULL;
+}
+
+OUT(2) void good_field_shared(Box *box, Item **out)
+{
+  *out = box->item;
+  hold(*out);
+}
+
+int main(void)
+{
+  touch(make(1));
+} /* { dg-warning "ownership-leak" } */

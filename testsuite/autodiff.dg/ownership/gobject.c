@@ -229,3 +229,12 @@ void good_iterated(GVariant *dictionary)
   while (g_variant_iter_loop(&iterator, "{&sv}", &key, &value))
     g_variant_n_children(value);
 }
+
+void good_error_matched(GFile *file)
+{
+  g_autoptr(GError) error = NULL;
+  GFileInfo *info = g_file_query_info(file, "*", 0, NULL, &error);
+  if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    return;
+  g_clear_object(&info);
+}

@@ -622,3 +622,49 @@ int bad_owned_result_compared(Item *a)
   drop(b);
   return 0;
 }
+
+static void drop_each(Item **items, int count)
+{
+  for (int i = 0; i < count; i++)
+    drop(items[i]);
+}
+
+void good_array_dropped_by_a_helper(void)
+{
+  Item *items[] = {make(1), make(2)};
+  drop_each(items, 2);
+  drop_each((Item *[]){make(3), make(4)}, 2);
+}
+
+static int put_and_locate(Bag *bag, Item *a)
+{
+  int index = bag_size(bag);
+  if (index > 8)
+    return -1;
+  bag_put(bag, a);
+  return index;
+}
+
+void good_index_or_failure(Bag *bag)
+{
+  Item *a = make(1);
+  if (put_and_locate(bag, a) < 0)
+    drop(a);
+}
+
+int bad_index_or_failure(Bag *bag)
+{
+  if (put_and_locate(bag, make(1)) < 0)
+    return -1; /* { dg-warning "ownership-leak" } */
+  return 0;
+}
+
+static void apply_to(void (*action)(Item *), Item *a)
+{
+  action(a);
+}
+
+void good_dropped_by_a_callback(void)
+{
+  apply_to(drop, make(1));
+}

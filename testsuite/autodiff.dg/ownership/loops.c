@@ -350,3 +350,23 @@ void good_offered_until_taken(Bag *bag)
       return;
     }
 }
+
+#define SEARCH(name, start, goes_on, step, has_ended) \
+  void name(int n) \
+  { \
+    Item *a = NULL; \
+    int i; \
+    for (i = start; goes_on; step) { \
+      a = make(i); \
+      if (value_of(a)) \
+        break; \
+      drop(a); \
+    } \
+    if (!(has_ended)) \
+      drop(a); \
+  }
+
+SEARCH(good_search_to_a_number, 0, i < 5, i++, i == 5)
+SEARCH(good_search_to_a_variable, 0, i < n, i++, i == n)
+SEARCH(good_search_downward, n, i >= 0, i--, i == -1)
+SEARCH(bad_search_that_steps_past, 0, i < 5, i += 2, i == 5) /* { dg-warning "ownership-over-release" } */
