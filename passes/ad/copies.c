@@ -381,7 +381,8 @@ static const Shape *declared_word(const PointsTo *points_to, const Value *pointe
 /* Integers are moved as such, so that the rules for loads and stores tell whether they carry the bits of floats. */
 static bool spell_out_words(const PointsTo *points_to, Instr *copy)
 {
-  const Shape *to = declared_word(points_to, operand_of(copy, 0)), *from = declared_word(points_to, operand_of(copy, 1));
+  const Shape *to = declared_word(points_to, operand_of(copy, 0)),
+              *from = declared_word(points_to, operand_of(copy, 1));
   const Shape *word = to ? to : from;
   if (!word || (from && from->size != word->size) || known_multiple(operand_of(copy, 2)) % word->size)
     return false;

@@ -84,7 +84,8 @@ static const Writes *foreign_writes(const Regions *regions, const Instr *instr)
   const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
   Writes *writes = arena_new(&program->module->arena, Writes);
   writes->all_visible = (instr->op == OP_OPAQUE && instr->is_pinned) ||
-      (is_unknown_code(program, instr) && !(callee && callee->is_pure)) || (known && (known->flags & SYNCHRONIZES));
+                        (is_unknown_code(program, instr) && !(callee && callee->is_pure)) ||
+                        (known && (known->flags & SYNCHRONIZES));
   writes->always_returns = known && !(known->flags & (MAY_NOT_RETURN | SYNCHRONIZES | SWITCHES_CONTEXT));
   for_each (operand, instr->operands) {
     char use = operand_use(instr, operand_at);
