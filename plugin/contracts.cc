@@ -170,6 +170,7 @@ void add_facts(TypeFacts *facts, tree type, bool may_float)
     facts->is_base |= known->is_base;
     facts->is_floating |= known->is_floating && may_float;
     facts->has_methods |= known->has_methods;
+    facts->lends_items |= known->lends_items;
   }
 }
 

@@ -35,6 +35,17 @@ bool seems_a_count(tree field)
   return name == "rc" || name == "ref";
 }
 
+/* `container->items[i]`, whether `items` is an array or a pointer. */
+bool is_lent_item(tree reference)
+{
+  if (TREE_CODE(reference) != ARRAY_REF && TREE_CODE(reference) != MEM_REF)
+    return false;
+  tree items = TREE_OPERAND(reference, 0);
+  while (TREE_CODE(items) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(items)))
+    items = gimple_assign_rhs1(SSA_NAME_DEF_STMT(items));
+  return TREE_CODE(items) == COMPONENT_REF && modelled_facts(TREE_TYPE(TREE_OPERAND(items, 0))).lends_items;
+}
+
 AccessTraits describe_access(const Instr *access)
 {
   tree reference = reference_of(access), named = reference;
@@ -44,7 +55,7 @@ AccessTraits describe_access(const Instr *access)
     named = TREE_OPERAND(named, 0);
   tree field = TREE_CODE(named) == COMPONENT_REF ? TREE_OPERAND(named, 1) : VAR_P(named) ? named : NULL_TREE;
   bool is_count = access->op == OP_STORE && field && INTEGRAL_TYPE_P(TREE_TYPE(reference)) && seems_a_count(field);
-  return {field, pointee_of(TREE_TYPE(reference)), is_count};
+  return {field, pointee_of(TREE_TYPE(reference)), is_count, is_lent_item(reference)};
 }
 
 /* Empty if some part has no name. */

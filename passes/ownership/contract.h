@@ -90,6 +90,7 @@ typedef struct TypeFacts {
   /* A function that is stored in a field of this struct, or of a struct in it, returns owned if it returns a tracked
      type. */
   bool has_methods;
+  bool lends_items; /* an element of an array that it has, or points to, is a borrow */
 } TypeFacts;
 
 /* Of the object that a global variable is, or points to. With no facts it is a borrow that lives for good. */

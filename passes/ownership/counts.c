@@ -252,6 +252,16 @@ static Object *start_ending(Walk *walk, Id id, Fault fault)
   return followed(walk, id);
 }
 
+/* A holder that is freed releases its fields, so one that was given no reference cannot have been meant to lend it. */
+static void keep_debts(Walk *walk, Id holder)
+{
+  for_each_cell (cell, walk->state) {
+    const Object *held = cell->base == holder && cell->is_written ? followed(walk, cell->value) : NULL;
+    if (held && held->count + held->spare < 0)
+      remove_cell(walk->state, cell);
+  }
+}
+
 void release(Walk *walk, Id id)
 {
   Object *object = start_ending(walk, id, FAULT_RELEASED);
@@ -264,6 +274,8 @@ void release(Walk *walk, Id id)
   }
   object->was_released |= object->count <= 0;
   change_count(walk, id, EVENT_RELEASED, NULL);
+  if (followed(walk, id) && !has_lifeline(walk, id))
+    keep_debts(walk, id);
   check_death(walk, id);
 }
 

@@ -43,6 +43,7 @@ static const char *const event_texts[] = {
     [EVENT_CONSUMED_PARAMETER] = "the caller hands over its reference",
     [EVENT_CREATED] = "'%s' gives a new reference",
     [EVENT_LENT] = "'%s' gives a borrowed reference",
+    [EVENT_ITEM_LOADED] = "the item is borrowed from its container",
     [EVENT_LOADED] = "loaded from memory, which may hold one reference",
     [EVENT_RETAINED] = "'%s' adds a reference",
     [EVENT_RELEASED] = "'%s' gives up a reference",

@@ -227,7 +227,10 @@ static void run_access(Walk *walk)
     if (access.is_count && is_followed(term_at(walk, root_of(walk->state, address))))
       forget(walk->state, address);
   } else if (walk->plan.is_relevant[value_index(&walk->plan, result_of(instr))]) {
+    Id first_new = walk->state->term_count;
     Id value = load_from(walk, address, place_of(result_of(instr)->type, access.pointee, access.field));
+    if (access.is_item && value >= first_new && is_refcounted_shape(access.pointee))
+      lend_item(walk, address, value);
     name_after_access(walk, value);
     bind_value(walk, result_of(instr), value);
   } else {

@@ -167,6 +167,22 @@ static void repeat_stores(Importer *importer)
   }
 }
 
+/* A helper that empties a field and returns what was there gives the field's reference to its caller. */
+static void take_emptied_field(const Importer *importer)
+{
+  const State *outcome = importer->outcome;
+  for_each_cell (cell, outcome) {
+    Id taken = importer->images[cell->initial];
+    Term *term = term_at(importer->walk, taken);
+    if (cell->is_written && is_zero(outcome->terms[cell->value].range) && is_root(outcome, cell->initial) &&
+        !change_of_count(outcome, cell->initial) && is_followed(term) && term->object.spare && !term->object.count &&
+        !term->is_input && !count_stores(importer->walk->state, taken)) {
+      term->object.spare--;
+      give_back(importer->walk, taken);
+    }
+  }
+}
+
 static void keep_as_helper_does(Importer *importer, Id id)
 {
   const Object *model = &importer->outcome->terms[id].object;
@@ -251,6 +267,8 @@ bool run_helper(Walk *walk, unsigned way)
     if (importer.is_bound[id])
       start_effects(&importer, id);
   clear_errors(&importer);
+  if (!step->is_ignored)
+    take_emptied_field(&importer);
   repeat_stores(&importer);
   for_each_term (id, outcome)
     keep_as_helper_does(&importer, id);

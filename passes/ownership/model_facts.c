@@ -63,11 +63,9 @@ static const Word function_words[] = {
 };
 
 static const Word type_words[] = {
-    FLAG("refcounted", TypeFacts, is_refcounted),
-    FLAG("base", TypeFacts, is_base),
-    FLAG("floating", TypeFacts, is_floating),
-    FLAG("methods", TypeFacts, has_methods),
-    {0},
+    FLAG("refcounted", TypeFacts, is_refcounted), FLAG("base", TypeFacts, is_base),
+    FLAG("floating", TypeFacts, is_floating),     FLAG("methods", TypeFacts, has_methods),
+    FLAG("lends", TypeFacts, lends_items),        {0},
 };
 
 static const Word code_words[] = {

@@ -26,6 +26,7 @@ typedef struct AccessTraits {
   const void *field;    /* a handle for the field or the variable, or null */
   const Shape *pointee; /* of its declared type */
   bool is_count;        /* it seems to be a reference count */
+  bool is_item;         /* it is an element of a container that lends them */
 } AccessTraits;
 
 typedef struct CallTraits {

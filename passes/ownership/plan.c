@@ -272,6 +272,7 @@ static void note_user(Planner *planner, const Value *value, Segment *segment)
 static void add_step(Planner *planner, Segment *segment, const Instr *instr)
 {
   list_push(planner->arena, segment->steps, make_step(planner, instr));
+  note_item_use(planner->plan, planner->walk->unit->host, &list_last(segment->steps));
   for_each (result, instr->results)
     facts_of(planner, result)->definer = segment;
   for (unsigned i = 0; i < instr->operands.count; i++)

@@ -175,6 +175,11 @@ void store_to(Walk *walk, Id address, Id value, Place place);
 void copy_memory(Walk *walk, Id to, Id from, Range size);
 void fill_memory(Walk *walk, Id to, Range byte, Range size);
 
+/* items.c */
+void note_item_use(Plan *plan, const OwnershipHost *host, const Step *step);
+/* Makes what the current step has loaded a borrow from its container, if it can be nothing else. */
+void lend_item(Walk *walk, Id address, Id item);
+
 /* exposure.c */
 /* What a call gave for this argument, it may not give again. */
 void drop_queries(State *state, Id root);

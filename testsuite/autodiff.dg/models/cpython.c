@@ -206,3 +206,50 @@ PyMODINIT_FUNC PyInit_box(void)
   }
   return module;
 }
+
+__attribute__((returns_owned)) PyObject *bad_item_returned(PyObject *list)
+{
+  return PyList_GET_ITEM(list, 0); /* { dg-warning "ownership-contract" } */
+}
+
+void bad_items_released(PyObject *sequence)
+{
+  for (Py_ssize_t i = 0; i < PySequence_Fast_GET_SIZE(sequence); i++) {
+    PyObject *item = PySequence_Fast_GET_ITEM(sequence, i);
+    Py_DECREF(item); /* { dg-warning "ownership-over-release" } */
+  }
+}
+
+PyObject *bad_item_stolen(PyObject *tuple)
+{
+  PyObject *copy = PyTuple_New(1);
+  if (copy)
+    PyTuple_SET_ITEM(copy, 0, PyTuple_GET_ITEM(tuple, 0)); /* { dg-warning "ownership-over-release" } */
+  return copy;
+}
+
+PyObject *bad_item_outlives_its_tuple(PyObject *sequence)
+{
+  PyObject *tuple = PySequence_Tuple(sequence);
+  if (!tuple)
+    return NULL;
+  PyObject *item = PyTuple_GET_ITEM(tuple, 0);
+  Py_DECREF(tuple);
+  return PyObject_Repr(item); /* { dg-warning "ownership-use-after-release" } */
+}
+
+void good_item_replaced(PyObject *list, Py_ssize_t i)
+{
+  Py_DECREF(PyList_GET_ITEM(list, i));
+  PyList_SET_ITEM(list, i, PyLong_FromLong(1));
+}
+
+PyObject *good_item_loaded_twice(PyObject *tuple, Py_ssize_t i)
+{
+  PyObject *copy = PyTuple_New(1);
+  if (!copy)
+    return NULL;
+  PyTuple_SET_ITEM(copy, 0, PyTuple_GET_ITEM(tuple, i));
+  Py_INCREF(PyTuple_GET_ITEM(tuple, i));
+  return copy;
+}

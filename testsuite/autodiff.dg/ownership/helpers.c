@@ -668,3 +668,22 @@ void good_dropped_by_a_callback(void)
 {
   apply_to(drop, make(1));
 }
+
+static Item *take_item(Box *box)
+{
+  Item *a = box->item;
+  box->item = NULL;
+  return a;
+}
+
+int bad_field_taken_by_a_helper(Box *box)
+{
+  return value_of(take_item(box)); /* { dg-warning "ownership-leak" } */
+}
+
+void good_field_taken_by_a_helper(Box *box)
+{
+  drop(take_item(box));
+  box->item = make(1);
+  box->other = take_item(box);
+}

@@ -465,3 +465,12 @@ void good_same_borrow_twice(Bag *bag)
   work();
   drop(bag_at(bag, 0));
 }
+
+void bad_borrow_dies_with_its_holder(Item *a)
+{
+  Item *holder = make(1);
+  if (!holder)
+    return;
+  holder->next = a; /* { dg-warning "ownership-over-release" } */
+  drop(holder);
+}
