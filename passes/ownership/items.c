@@ -19,19 +19,30 @@ static bool is_setter(const Step *step)
   return step->call.is_inline && !step->instr->results.count && step->instr->operands.count > 2;
 }
 
+/* Whether the address leads from a new reference. */
+static bool is_in_new_object(const Value *address)
+{
+  while (defined_by(address, OP_OFFSET) || defined_by(address, OP_MEMBER) || defined_by(address, OP_LOAD))
+    address = operand_of(address->definition, 0);
+  const Function *callee = defined_by(address, OP_CALL) ? direct_callee(address->definition) : NULL;
+  return callee && callee->contract && callee->contract->result == RESULT_OWNED;
+}
+
 void note_item_use(Plan *plan, const OwnershipHost *host, const Step *step)
 {
   plan->juggles_items |= step->instr->op == OP_STORE && step->access.is_item;
   for_each (effect, step->effects)
     plan->juggles_items |=
         effect.kind == EFFECT_RETAINS && is_unnamed_item(host, argument_of(step->instr, effect.argument));
-  if (!is_setter(step))
-    return;
-  const Instr *maker = defined_by(argument_of(step->instr, 1), OP_CALL);
-  const Function *callee = maker ? direct_callee(maker) : NULL;
-  bool is_new = callee && callee->contract && callee->contract->result == RESULT_OWNED;
-  plan->fills_items |= is_new;
-  plan->juggles_items |= !is_new;
+  if (step->instr->op == OP_LOAD && step->access.is_item)
+    plan->reads_new_items |= is_in_new_object(operand_of(step->instr, 0));
+  if (is_setter(step)) {
+    const Value *container = argument_of(step->instr, 1);
+    plan->fills_items = true;
+    plan->juggles_items |= !defined_by(container, OP_CALL) || !is_in_new_object(container);
+  }
+  /* It may fill a container with borrows, and retain them as it reads them back. */
+  plan->juggles_items |= plan->fills_items && plan->reads_new_items;
 }
 
 static Id container_of(const State *state, Id address)

@@ -35,9 +35,10 @@ typedef struct Segment {
 typedef struct Plan {
   LIST_OF(Segment *) segments; /* each after those that lead to it, and the exits of a loop after its body */
   unsigned first_id, value_count;
-  Map last_reads;     /* field -> the position after the last segment from which a load of it can be reached */
-  bool fills_items;   /* of a container that it has just made */
-  bool juggles_items; /* it may own an item that it loads, or count one through two loads */
+  Map last_reads;       /* field -> the position after the last segment from which a load of it can be reached */
+  bool fills_items;     /* it sets those of some container */
+  bool reads_new_items; /* those of a container that it has just made */
+  bool juggles_items;   /* it may own an item that it loads, or count one through two loads */
 
   bool *is_relevant; /* to some test or some object; by value_index */
   int8_t *strides;   /* 1 or -1 for a loop's counter that moves by one, or else 0; by value_index */

@@ -253,3 +253,15 @@ PyObject *good_item_loaded_twice(PyObject *tuple, Py_ssize_t i)
   Py_INCREF(PyTuple_GET_ITEM(tuple, i));
   return copy;
 }
+
+void good_items_lent_to_a_call(PyObject *callable, PyObject *list)
+{
+  PyObject *arguments = PyTuple_New(1);
+  if (!arguments)
+    return;
+  PyTuple_SET_ITEM(arguments, 0, PyList_GET_ITEM(list, 0));
+  Py_XDECREF(PyObject_CallObject(callable, arguments));
+  PyObject *item = PyTuple_GET_ITEM(arguments, 0);
+  Py_INCREF(item);
+  Py_DECREF(arguments);
+}

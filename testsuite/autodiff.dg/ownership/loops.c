@@ -351,19 +351,19 @@ void good_offered_until_taken(Bag *bag)
     }
 }
 
-#define SEARCH(name, start, goes_on, step, has_ended) \
-  void name(int n) \
-  { \
-    Item *a = NULL; \
-    int i; \
-    for (i = start; goes_on; step) { \
-      a = make(i); \
-      if (value_of(a)) \
-        break; \
-      drop(a); \
-    } \
-    if (!(has_ended)) \
-      drop(a); \
+#define SEARCH(name, start, goes_on, step, has_ended)                                                                  \
+  void name(int n)                                                                                                     \
+  {                                                                                                                    \
+    Item *a = NULL;                                                                                                    \
+    int i;                                                                                                             \
+    for (i = start; goes_on; step) {                                                                                   \
+      a = make(i);                                                                                                     \
+      if (value_of(a))                                                                                                 \
+        break;                                                                                                         \
+      drop(a);                                                                                                         \
+    }                                                                                                                  \
+    if (!(has_ended))                                                                                                  \
+      drop(a);                                                                                                         \
   }
 
 SEARCH(good_search_to_a_number, 0, i < 5, i++, i == 5)
