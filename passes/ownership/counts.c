@@ -158,15 +158,21 @@ static void change_count(Walk *walk, Id id, EventKind kind, const void *field)
   Object *object = followed(walk, id);
   int change = change_of(kind), since = 0;
   object->count += change;
-  bool is_drifting = abs(object->count) > COUNT_LIMIT || object->is_doubted;
+  bool is_drifting = abs(object->count) > COUNT_LIMIT || object->is_doubted || (object->owes_more && change > 0);
   for (const Event *event = object->history; event && object->count * change > 1; event = event->previous) {
     if (event->instr == walk->step->instr && event->kind == kind && event->time < walk->segment_time)
       is_drifting |= (since + change) * change > 0;
     since += change_of(event->kind);
   }
   add_event(walk, id, kind, field);
-  if (is_drifting)
+  /* A debt is a fault whatever its size, unless something pays it later. */
+  bool is_debt = kind == EVENT_CONSUMED && !object->spare && !object->is_doubted && !term_at(walk, id)->is_input;
+  if (is_drifting && is_debt) {
+    object->count = -1;
+    object->owes_more = true;
+  } else if (is_drifting) {
     forget(walk->state, id);
+  }
 }
 
 static void move_count(Object *to, Object *from)

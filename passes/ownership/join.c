@@ -68,7 +68,7 @@ static void spoil(Joiner *joiner, int side, Id id)
 static bool same_object(const Object *a, const Object *b)
 {
   return a->kind == b->kind && a->count == b->count && a->spare == b->spare && a->is_dead == b->is_dead &&
-         a->is_floating == b->is_floating && a->was_sunk == b->was_sunk;
+         a->is_floating == b->is_floating && a->was_sunk == b->was_sunk && a->owes_more == b->owes_more;
 }
 
 /* Whether a helper has stored a new reference where its caller may own it. */

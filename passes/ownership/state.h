@@ -64,6 +64,7 @@ typedef struct Object {
   bool is_kept;        /* by something that is not followed */
   bool is_dead, is_floating;
   bool is_doubted;   /* its count may be off by one, so no fault is found in it */
+  bool owes_more;    /* a loop has handed it over more often than its count says */
   bool may_float;    /* it is new, and its type does not tell */
   bool was_used;     /* since its last event */
   bool was_released; /* and not merely handed over */

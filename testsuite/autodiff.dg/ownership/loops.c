@@ -370,3 +370,17 @@ SEARCH(good_search_to_a_number, 0, i < 5, i++, i == 5)
 SEARCH(good_search_to_a_variable, 0, i < n, i++, i == n)
 SEARCH(good_search_downward, n, i >= 0, i--, i == -1)
 SEARCH(bad_search_that_steps_past, 0, i < 5, i += 2, i == 5) /* { dg-warning "ownership-over-release" } */
+
+void bad_one_reference_handed_over_thrice(Bag *bag, Item *a)
+{
+  hold(a);
+  for (int i = 0; i < 3; i++)
+    bag_put(bag, a); /* { dg-warning "ownership-over-release" } */
+}
+
+void good_handed_over_thrice_and_then_retained(Bag *bag, Item *a)
+{
+  for (int i = 0; i < 3; i++)
+    bag_put(bag, a);
+  hold(hold(hold(a)));
+}
