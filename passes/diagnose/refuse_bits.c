@@ -12,7 +12,8 @@ static const char *name_of_bits(const Checker *checker, const Value *bits)
   for (; !is_float(bits->type) && bits->definition && moves_bits(bits->definition) && !defined_by(bits, OP_SELECT);
        bits = operand_of(bits->definition, 0))
     name = name ? name : bits->name;
-  const char *source = defined_by(bits, OP_LOAD) ? name_behind(checker, operand_of(bits->definition, 0)) : NULL;
+  const Instr *load = defined_by(bits, OP_LOAD);
+  const char *source = load ? name_behind(checker, operand_of(load, 0)) : NULL;
   return is_float(bits->type) && bits->name ? bits->name : source ? source : name ? name : bits->name;
 }
 
