@@ -38,7 +38,7 @@ static void prepare(Pipeline *pipeline, Function *function);
 static void prepare_callees(Pipeline *pipeline, Function *function)
 {
   for_each_nested (instr, function->body) {
-    Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    Function *callee = called_function(instr);
     if (callee) {
       list_push(&pipeline->arena, progress_of(pipeline, function)->callees, callee);
       prepare(pipeline, callee);
@@ -164,7 +164,7 @@ static void collect_generated(Module *module, Map *seen, FunctionList *generated
   finish_stage(function, "differentiating");
   InstrList instrs = all_instrs(seen->arena, function);
   for_each (instr, instrs) {
-    Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    Function *callee = called_function(instr);
     if (!callee || callee->symbol->origin)
       continue;
     /* A region's verbatim blocks may call what the simplifier took out of its nested body. */

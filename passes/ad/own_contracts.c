@@ -66,7 +66,7 @@ void follow_context(Function *derivative)
   Value *slot = NULL, *context = NULL;
   for_each (block, derivative->blocks)
     for_each_instr (instr, block) {
-      const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+      const Function *callee = called_function(instr);
       for_each (operand, instr->operands)
         if (operand == slot)
           instr->operands.items[operand_at] = context;

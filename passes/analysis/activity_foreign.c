@@ -30,7 +30,7 @@ static bool is_last_words(const Program *program, const Instr *instr)
 static bool is_fed_by_leak(const Activity *activity, const Instr *instr, bool is_unknown)
 {
   const KnownFunction *known = known_callee(instr);
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   unsigned now = known && (known->flags & MAPS_FILE) ? NEVER : span_of(activity->program, instr).latest;
   bool reads_files =
       known ? known->flags & READS_FILE : is_unknown && instr->op == OP_CALL && !(callee && callee->is_library);
@@ -41,7 +41,7 @@ static bool is_fed_by_leak(const Activity *activity, const Instr *instr, bool is
 void vary_foreign(Activity *activity, const Instr *instr)
 {
   const KnownFunction *known = known_callee(instr);
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   bool is_detached = callee && callee->has_no_derivative;
   bool is_unknown = is_unknown_code(activity->program, instr) && !is_detached;
   bool is_given = is_given_varied(activity, instr) || (is_unknown && is_exposed_varied(activity, instr));

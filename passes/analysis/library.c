@@ -94,7 +94,7 @@ static bool is_on_number(const Instr *atomic, int64_t size)
 
 static const KnownFunction *library_callee(const Instr *call)
 {
-  Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
+  Function *callee = called_function(call);
   if (!callee || callee->can_lift)
     return NULL;
   const KnownFunction *known = callee->known = callee->known ? callee->known : look_up(callee);
@@ -144,7 +144,7 @@ const KnownFunction *known_callee(const Instr *call)
   static const KnownFunction saver = {"setjmp", "-", SWITCHES_CONTEXT};
   if (call->is_switch)
     return &saver;
-  const Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
+  const Function *callee = called_function(call);
   return callee && is_printer(callee) ? &printer : library_callee(call);
 }
 

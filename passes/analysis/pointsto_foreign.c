@@ -50,7 +50,7 @@ bool is_unknown_code(const Program *program, const Instr *instr)
 char operand_use(const Instr *instr, unsigned operand)
 {
   const KnownFunction *known = known_callee(instr);
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   PassingKind passing = instr->passing ? instr->passing[operand].kind : PASS_VALUE;
   if (known)
     return argument_use(known, operand);
@@ -122,7 +122,7 @@ static void expose_named(PointsTo *points_to, const Function *function)
 
 static void note_reach(PointsTo *points_to, const Instr *unknown_code)
 {
-  const Function *callee = unknown_code->op == OP_CALL ? direct_callee(unknown_code) : NULL;
+  const Function *callee = called_function(unknown_code);
   const KnownFunction *known = known_callee(unknown_code);
   if (unknown_code->operands.count && operand_of(unknown_code, 0)->symbol)
     expose_named(points_to, operand_of(unknown_code, 0)->symbol->function);

@@ -5,7 +5,7 @@
 
 static Function *callee_with_body(const Instr *call)
 {
-  Function *callee = call->op == OP_CALL ? direct_callee(call) : NULL;
+  Function *callee = called_function(call);
   return callee && callee->body && !callee->blocks.count && !known_callee(call) && call_matches(call, callee) ? callee
                                                                                                               : NULL;
 }

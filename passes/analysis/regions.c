@@ -81,7 +81,7 @@ static const Writes *foreign_writes(const Regions *regions, const Instr *instr)
 {
   const Program *program = regions->points_to->program;
   const KnownFunction *known = known_callee(instr);
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   Writes *writes = arena_new(&program->module->arena, Writes);
   writes->all_visible = (instr->op == OP_OPAQUE && instr->is_pinned) ||
                         (is_unknown_code(program, instr) && !(callee && callee->is_pure)) ||

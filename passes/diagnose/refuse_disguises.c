@@ -141,7 +141,7 @@ static const Disguise *disguise_given(const Tracer *tracer, const Instr *foreign
 
 static void trace_foreign(Tracer *tracer, const Instr *instr)
 {
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   const KnownFunction *known = known_callee(instr);
   bool is_fed = map_get(&tracer->activity->fed, instr) && !(callee && callee->has_no_derivative);
   bool is_character = known && (known->flags & READS_FILE) && known->arguments[0] == '-' && !known->arguments[1];

@@ -7,7 +7,7 @@
 
 static bool has_prefix(const Instr *instr, const char *prefix)
 {
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   return callee && strncmp(callee->symbol->name, prefix, strlen(prefix)) == 0;
 }
 
@@ -81,7 +81,7 @@ bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object
     return refuse_result(checker, instr);
   const char *problem = arena_printf(checker->program->arena, "it may write %s, on which an output depends",
                                      quoted(checker, object->name, "memory"));
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   if (!callee || callee->is_library || callee->can_lift || callee->is_derivative)
     return refuse_foreign(checker, instr, problem, foreign_cure(instr));
   return refuse_foreign(checker, instr, problem,
@@ -110,7 +110,7 @@ bool check_pointer_output(Checker *checker, const Instr *instr)
 bool check_foreign(Checker *checker, const Instr *instr)
 {
   const Activity *activity = checker->activity;
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   bool is_detached = callee && callee->has_no_derivative;
   if (!map_get(&activity->fed, instr))
     return false;

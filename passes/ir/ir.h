@@ -349,6 +349,12 @@ static inline Function *direct_callee(const Instr *call)
   return symbol ? symbol->function : NULL;
 }
 
+/* The same of any instruction: null if it is not a call. */
+static inline Function *called_function(const Instr *instr)
+{
+  return instr->op == OP_CALL ? direct_callee(instr) : NULL;
+}
+
 bool is_one_of(FunctionList list, const Function *function);
 
 /* The name in the source of a function, or of the one that a generated function stands for. */

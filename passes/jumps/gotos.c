@@ -21,7 +21,7 @@ typedef struct Family {
 
 bool is_nonlocal_goto(const Instr *instr)
 {
-  const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  const Function *callee = called_function(instr);
   return callee && callee->is_library && strcmp(callee->symbol->name, "nonlocal_goto") == 0;
 }
 

@@ -8,14 +8,9 @@
 #include "analysis/library.h"
 #include "ir/build.h"
 
-static const Function *callee_of(const Instr *instr)
-{
-  return instr->op == OP_CALL ? direct_callee(instr) : NULL;
-}
-
 static bool returns_twice(const Instr *instr)
 {
-  return callee_of(instr) && callee_of(instr)->returns_twice;
+  return called_function(instr) && called_function(instr)->returns_twice;
 }
 
 static Obstacle *new_region(Module *module, Obstacle fields)
@@ -108,8 +103,6 @@ static Map find_region(Finder *finder, const Module *module, InstrList jumps)
         (is_interrupted || map_get(&has_jump, node->block) || returns_twice(node->block->first)))
       list_push(finder->arena, ends, node);
   spread(&nodes, ends, false, &finder->after_landing);
-  for_each (node, ends)
-    map_add(&nodes, node);
   for_each (node, finder->graph.nodes)
     if (map_get(&nodes, node))
       map_add(&blocks, node->block);

@@ -37,7 +37,7 @@ static bool escapes(Map *seen, const Function *function, const Value *pointer)
           (instr->op == OP_STORE && !operand_at) || is_library_jump(instr, "setjmp") ||
           is_library_jump(instr, "longjmp"))
         continue;
-      Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+      Function *callee = called_function(instr);
       if (!callee || !lifted_body(callee) || !call_matches(instr, callee))
         return true;
       const Value *parameter = callee->body->parameters.items[operand_at - 1];

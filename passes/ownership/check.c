@@ -44,7 +44,7 @@ static Subject *enter(Unit *unit, Function *function);
 
 static void scan_instr(Unit *unit, Subject *subject, const Instr *instr)
 {
-  Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+  Function *callee = called_function(instr);
   subject->touches_objects |= has_refcounted(instr->results) || (callee && callee->contract);
   for_each (operand, instr->operands)
     subject->touches_objects |= operand->symbol && is_refcounted_shape(operand->symbol->shape);

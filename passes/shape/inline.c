@@ -77,7 +77,7 @@ bool inline_calls(Function *function)
   unsigned size = count_instrs(function->body);
   bool changed = false;
   for_each_nested (instr, function->body) {
-    const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    const Function *callee = called_function(instr);
     if (!callee || !callee->is_settled || callee->obstacle || callee->has_region || callee->has_no_derivative ||
         instr->is_pinned || callee->body->last->op != OP_RETURN || !call_matches(instr, callee))
       continue;

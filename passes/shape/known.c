@@ -251,7 +251,7 @@ void replace_known_calls(Function *function)
 {
   bool changed = false;
   for_each_nested (instr, function->body) {
-    const Function *callee = instr->op == OP_CALL ? direct_callee(instr) : NULL;
+    const Function *callee = called_function(instr);
     changed |= callee && !callee->can_lift && forward_retained(instr, callee->contract);
     if (callee && callee->is_library && !callee->can_lift)
       changed |= replace_by_math(function->module, instr) || replace_by_model(function, instr);
