@@ -9,6 +9,7 @@
 #include "diagnose/warn.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
+#include "remark.h"
 #include "shape/shape.h"
 #include "stage.h"
 
@@ -43,7 +44,7 @@ static void improve_linearized(Function *function)
 {
   finish_stage(function, "linearizing");
   tidy(function);
-  if (version_on_shadows(function))
+  if (is_enabled(function->module, OPTIMIZE_VERSION) && version_on_shadows(function))
     tidy(function);
   finish_stage(function, "tidying");
 }
@@ -51,9 +52,7 @@ static void improve_linearized(Function *function)
 static void finish(Function *function, RegionPool *regions)
 {
   tidy(function);
-  bool changed = parallelize_loops(function, regions);
-  if (split_sums_into_lanes(function, regions) || changed)
-    tidy(function);
+  speed_up_loops(function, regions);
   seal_addresses(function);
   expand_stops(function);
 }
@@ -130,7 +129,7 @@ static void make_adjoint(Derivation derivation, const Request *request, RegionPo
   }
   for_each (sweep, sweeps) {
     find_reloadable(sweep, &everything);
-    if (take_snapshots(sweep, regions)) {
+    if (is_enabled(adjoint->module, OPTIMIZE_SNAPSHOT) && take_snapshots(sweep, regions)) {
       hoist_invariants(sweep->forward);
       simplify(sweep->forward);
       find_reloadable(sweep, &everything);

@@ -16,6 +16,13 @@ typedef enum Warning {
   WARN_COUNT
 } Warning;
 
+typedef enum Optimization {
+#define OPTIMIZATION(name, text) OPTIMIZE_##name,
+#include "optimizations.def"
+#undef OPTIMIZATION
+  OPTIMIZATION_COUNT
+} Optimization;
+
 typedef struct Remark {
   Location location;
   const char *text; /* plain text, not a format */
@@ -39,12 +46,15 @@ struct Host {
   void (*lift)(Function *function);
   SourcePoint (*locate)(Location location);
   void (*report)(const Diagnostic *diagnostic);
+  /* For -fopt-info-missed or -fopt-info-optimized; null if nobody listens. Passes call it through remark.h. */
+  void (*remark)(bool is_missed, Remark remark);
 
   FILE *activity_dump, *tape_dump; /* for the user, or null */
   FILE *ir_dump;                   /* the IR after each stage, or null */
   bool verify;                     /* after each stage */
   bool keeps_statements;           /* lifting gives each instruction an origin, and leaves variadic calls alone */
   int64_t tape_cache_bytes;        /* how much released tape is kept for later calls */
+  bool is_disabled[OPTIMIZATION_COUNT];
 };
 
 #endif

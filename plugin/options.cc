@@ -23,6 +23,11 @@ const Words warning_tags = {
     "derivative-zero",   "derivative-stale", "ownership-leak", "ownership-over-release", "ownership-use-after-release",
     "ownership-contract"};
 static_assert(WARN_DERIVATIVE_ZERO == 0 && WARN_OWNERSHIP_LEAK == 2 && WARN_COUNT == 6, "a warning has no tag");
+const Words optimization_names = {
+#define OPTIMIZATION(name, text) text,
+#include "optimizations.def"
+#undef OPTIMIZATION
+    "all"};
 const Words ownership_levels = {"warn", "error", "off"};
 
 /* GCC names the options after the plugin's file. */
@@ -62,6 +67,13 @@ void set_header(const char *value)
   options.header_path = value;
 }
 
+void set_no_optimize(const char *value)
+{
+  size_t index = index_of(optimization_names, value);
+  for (size_t i = 0; i < OPTIMIZATION_COUNT; i++)
+    options.is_disabled[i] |= i == index || index == OPTIMIZATION_COUNT;
+}
+
 void set_no_warn(const char *value)
 {
   options.is_silenced[index_of(warning_tags, value)] = true;
@@ -94,6 +106,8 @@ const Option option_table[] = {
     {"header", "FILE", {}, set_header, "write the prototypes of the public derivatives to FILE"},
     {"help", nullptr, {}, print_help, "print this list"},
     {"model", "cpython|glib|jansson|json-c|PATH", {}, add_model, "load the ownership contracts of a library"},
+    {"no-optimize", "NAME", optimization_names, set_no_optimize,
+     "turn off a transformation that speeds up derivatives"},
     {"no-warn", "TAG", warning_tags, set_no_warn, "silence the warnings that end in this tag"},
     {"ownership", "LEVEL", ownership_levels, set_ownership, "how to report faults in reference counts (default warn)"},
     {"tape-cache", "MEGABYTES", {}, set_tape_cache, "keep this much released tape for later calls (default 512)"},

@@ -10,6 +10,7 @@ struct Options {
   Ownership ownership = Ownership::warn;
   bool dump_activity = false, dump_tape = false, dump_ir = false, dump_lifted = false;
   bool is_silenced[WARN_COUNT] = {};
+  bool is_disabled[OPTIMIZATION_COUNT] = {};
   const char *header_path = nullptr;
   int64_t tape_cache_bytes = int64_t{512} << 20;
 };

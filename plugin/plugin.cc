@@ -28,12 +28,14 @@ Host make_host()
   host.lift = lift_function;
   host.locate = locate_source;
   host.report = report_diagnostic;
+  host.remark = dump_enabled_p() ? report_remark : nullptr;
   host.activity_dump = options.dump_activity ? dump_stream() : nullptr;
   host.tape_dump = options.dump_tape ? dump_stream() : nullptr;
   /* GCC reads -fdump-ipa-NAME before it loads plugins, so only -fdump-ipa-all opens `dump_file`. */
   host.ir_dump = options.dump_ir ? dump_stream() : dump_file;
   host.verify = flag_checking;
   host.tape_cache_bytes = options.tape_cache_bytes;
+  std::copy_n(options.is_disabled, OPTIMIZATION_COUNT, host.is_disabled);
   return host;
 }
 
@@ -117,7 +119,7 @@ void define_derivatives()
   release_module(&module);
 }
 
-const pass_data autodiff_pass_data = {SIMPLE_IPA_PASS, "autodiff", OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
+const pass_data autodiff_pass_data = {SIMPLE_IPA_PASS, "autodiff", OPTGROUP_OTHER, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
 
 struct AutodiffPass final : simple_ipa_opt_pass {
   AutodiffPass() : simple_ipa_opt_pass(autodiff_pass_data, g)

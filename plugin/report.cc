@@ -46,6 +46,12 @@ void report_diagnostic(const Diagnostic *diagnostic)
   current_function_decl = function;
 }
 
+void report_remark(bool is_missed, Remark remark)
+{
+  dump_printf_loc(is_missed ? MSG_MISSED_OPTIMIZATION : MSG_OPTIMIZED_LOCATIONS,
+                  dump_user_location_t::from_location_t(remark.location), "%s\n", remark.text);
+}
+
 FILE *dump_stream()
 {
   return asm_file_name && strcmp(asm_file_name, "-") == 0 ? stderr : stdout;

@@ -4,9 +4,10 @@
 
 #include "gcc.h"
 
-/* Host::locate and Host::report. */
+/* Host::locate, Host::report and Host::remark. The last needs a pass with an OPTGROUP_ flag. */
 SourcePoint locate_source(Location location);
 void report_diagnostic(const Diagnostic *diagnostic);
+void report_remark(bool is_missed, Remark remark);
 
 /* Standard output, unless the assembly goes there. */
 FILE *dump_stream();

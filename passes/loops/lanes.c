@@ -5,9 +5,10 @@
    small array instead, and the loop itself runs what is left. The primal's sums keep their order.
 
    Needs:  parallel loops.
-   Leaves: no value marked as a derivative, since to a derivative of this function they are all primal. */
+   Leaves: a nest for the whole blocks before each such loop. */
 #include "ir/clone.h"
 #include "loops/loops.h"
+#include "remark.h"
 
 enum { BLOCK_BYTES = 64, FEWEST_BLOCKS = 2 };
 
@@ -110,6 +111,7 @@ static Instr *build_blocks(Builder *builder, Map *values, const Instr *loop, con
 
 static void split_sums(Module *module, Instr *loop, int64_t width, RegionPool *regions)
 {
+  remark_optimized(module, loop->location, "sum of derivatives split into %d partial sums", (int)width);
   Arena scratch = {0};
   Builder builder = builder_before(module, loop);
   Value *count = operand_of(loop, 0), *lane_count = build_i64(&builder, width);
@@ -145,11 +147,6 @@ bool split_sums_into_lanes(Function *function, RegionPool *regions)
       split_sums(function->module, instr, width, regions);
     changed |= width != 0;
   }
-  for_each_nested (instr, function->body) {
-    resolve_operands(instr);
-    for_each_owned_block (block, instr)
-      for_each (parameter, block->parameters)
-        parameter->is_derivative = false;
-  }
+  resolve_all(function->body);
   return changed;
 }

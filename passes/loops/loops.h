@@ -15,6 +15,9 @@ bool carries_only_sums(const Instr *loop);
 
 bool version_on_shadows(Function *function);
 bool take_snapshots(Sweep *sweep, RegionPool *regions);
+
+/* Runs those of the passes below that are on. It needs and leaves a tidy function, with its tape laid. */
+void speed_up_loops(Function *function, RegionPool *regions);
 bool parallelize_loops(Function *function, RegionPool *regions);
 bool split_sums_into_lanes(Function *function, RegionPool *regions);
 

@@ -24,6 +24,7 @@ OCCASIONAL_FLAGS = (
     "-O3 -march=native -fchecking=2",
     "-O1 -fsanitize=address",
     "-Os -g -fwrapv -fno-strict-aliasing",
+    "-O1 -fplugin-arg-libautodiff-no-optimize=all",
 )
 
 

@@ -6,6 +6,8 @@
 /* { dg-error "did you mean 'tape'" "value" { target *-*-* } 0 } */
 /* { dg-additional-options "-fplugin-arg-libautodiff-no-warn=derivative-stael" } */
 /* { dg-error "did you mean 'derivative-stale'" "tag" { target *-*-* } 0 } */
+/* { dg-additional-options "-fplugin-arg-libautodiff-no-optimize=lane" } */
+/* { dg-error "did you mean 'lanes'" "transformation" { target *-*-* } 0 } */
 /* { dg-additional-options "-fplugin-arg-libautodiff-tape-cache=-1" } */
 /* { dg-error "whole number of megabytes" "number" { target *-*-* } 0 } */
 /* { dg-additional-options "-fplugin-arg-libautodiff-header" } */
