@@ -67,8 +67,23 @@ static bool add_scaled(Polynomial *sum, Value *value, Term scale, unsigned depth
   return multiply_terms(&term, scale) && add_term(sum, term);
 }
 
-/* Moves the terms that have this index as a factor to `stride`, without it. */
-static void take_terms(Polynomial *sum, const Value *index, Polynomial *stride)
+bool add_value(Polynomial *sum, Value *value, int64_t factor)
+{
+  return add_scaled(sum, value, (Term){factor, {NULL}}, DEEPEST_EXPRESSION);
+}
+
+bool add_product(Polynomial *sum, const Polynomial *a, const Polynomial *b)
+{
+  for (unsigned i = 0; i < a->count; i++)
+    for (unsigned j = 0; j < b->count; j++) {
+      Term product = a->terms[i];
+      if (!multiply_terms(&product, b->terms[j]) || !add_term(sum, product))
+        return false;
+    }
+  return true;
+}
+
+void take_terms(Polynomial *sum, const Value *index, Polynomial *stride)
 {
   for (unsigned i = sum->count; i-- > 0;) {
     Term term = sum->terms[i];
@@ -153,7 +168,7 @@ bool move_together(const Pattern *a, const Pattern *b)
   return true;
 }
 
-static Value *build_polynomial(Builder *builder, const Polynomial *polynomial)
+Value *build_polynomial(Builder *builder, const Polynomial *polynomial)
 {
   Value *sum = const_int(builder->module, TY_U64, 0);
   for (unsigned i = 0; i < polynomial->count; i++) {

@@ -17,6 +17,13 @@ typedef struct Polynomial {
   unsigned count;
 } Polynomial;
 
+/* Add `factor * value`, or `a * b`. False if the sum would have too many terms or factors. */
+bool add_value(Polynomial *sum, Value *value, int64_t factor);
+bool add_product(Polynomial *sum, const Polynomial *a, const Polynomial *b);
+/* Moves the terms that have this index as a factor to `stride`, without it. */
+void take_terms(Polynomial *sum, const Value *index, Polynomial *stride);
+Value *build_polynomial(Builder *builder, const Polynomial *polynomial);
+
 typedef struct Step {
   const Instr *loop;
   Polynomial stride;
