@@ -82,63 +82,24 @@ static void make_tangent(Derivation derivation, const Request *request, RegionPo
   open_context(request->tangent, context, false);
 }
 
-static const bool *linear_flags(Arena *arena, ValueList values)
-{
-  bool *flags = arena_array(arena, bool, values.count);
-  for_each (value, values)
-    flags[value_at] = value->is_linear;
-  return flags;
-}
-
-/* GCC's time grows with the number of live variables times the number of blocks that they live through. */
-enum { MOST_INSTRS_FOR_VARIABLES = 1200 };
-
-static Sweep *begin_sweep(Arena *arena, Function *forward, Value *context, bool is_outermost)
-{
-  Sweep *sweep = arena_new(arena, Sweep);
-  ValueList returned = forward->body->last->operands;
-  *sweep = (Sweep){.arena = arena,
-                   .forward = forward,
-                   .reverse = new_variant(forward, "reverse"),
-                   .is_outermost = is_outermost,
-                   .has_record = !is_outermost || count_outside_loops(forward->body) > MOST_INSTRS_FOR_VARIABLES,
-                   .context = context,
-                   .linear_parameters = linear_flags(arena, forward->body->parameters),
-                   .linear_results = linear_flags(arena, returned),
-                   .result_count = returned.count,
-                   .mirrors.arena = arena,
-                   .reloadable.arena = arena};
-  return sweep;
-}
-
 static void make_adjoint(Derivation derivation, const Request *request, RegionPool *regions)
 {
   Arena *arena = derivation.variants.arena;
   Function *adjoint = request->adjoint;
   Value *context = linearize_all(&derivation, request, adjoint);
-  WriteSet everything = {0};
+  Reversal reversal = {arena, regions, derivation.regions.callers_shadow, .callees.arena = arena};
   for_each_instr (instr, adjoint->body)
-    add_nested_writes(arena, &everything, instr);
+    add_nested_writes(arena, &reversal.everything, instr);
 
   LIST_OF(Sweep *) sweeps = {0};
-  Map by_callee = {.arena = arena};
-  list_push(arena, sweeps, begin_sweep(arena, adjoint, context, true));
+  list_push(arena, sweeps, begin_sweep(&reversal, adjoint, context, true));
   for_each (callee, derivation.callees) {
-    list_push(arena, sweeps, begin_sweep(arena, callee, callee->body->parameters.items[0], false));
-    map_put(&by_callee, callee, list_last(sweeps));
+    list_push(arena, sweeps, begin_sweep(&reversal, callee, callee->body->parameters.items[0], false));
+    map_put(&reversal.callees, callee, list_last(sweeps));
   }
   for_each (sweep, sweeps) {
-    find_reloadable(sweep, &everything);
-    if (is_enabled(adjoint->module, OPTIMIZE_SNAPSHOT) && take_snapshots(sweep, regions)) {
-      hoist_invariants(sweep->forward);
-      simplify(sweep->forward);
-      find_reloadable(sweep, &everything);
-    }
-    transpose(sweep, &by_callee);
-    choose_kept(sweep);
-    if (adjoint->module->host->tape_dump)
-      dump_tape(adjoint->module->host->tape_dump, sweep);
-    lay_tape(sweep, regions);
+    reverse_sweep(sweep);
+    dump_tape(sweep);
     if (!sweep->is_outermost)
       add_record_contracts(sweep->forward, sweep->reverse);
   }

@@ -69,36 +69,58 @@ static bool is_new_line(Map *lines, const char *line)
   return map_add(lines, (const void *)(hash | 1)); /* NOLINT(performance-no-int-to-ptr): a key */
 }
 
-void dump_tape(FILE *out, const Sweep *sweep)
+static void describe_value(Sweep *sweep, const Value *value)
 {
   const Host *host = sweep->forward->module->host;
+  const Instr *loop = enclosing_loop(defining_block(value));
+  if (!loop && (!sweep->has_record || is_at_hand(sweep, value)))
+    return;
+  Location location = value->definition ? value->definition->location : 0;
+  const char *when =
+      loop ? arena_printf(sweep->arena, "iteration of the loop at line %d", host->locate(loop->location).line) : "call";
+  note_on_tape(sweep,
+               location ? location
+               : loop   ? loop->location
+                        : sweep->forward->location,
+               arena_printf(sweep->arena, "%s, %u bytes for each %s: %s", describe_kept(sweep->arena, value),
+                            type_size(value->type), when, reason_for_keeping(sweep, value)));
+}
+
+void note_on_tape(Sweep *sweep, Location location, const char *text)
+{
+  const Host *host = sweep->forward->module->host;
+  if (!host->tape_dump)
+    return;
+  SourcePoint point = host->locate(location);
+  list_push(sweep->arena, sweep->reversal->notes,
+            arena_printf(sweep->arena, "%s:%d:%d: %s", point.file, point.line, point.column, text));
+}
+
+void describe_tape(Sweep *sweep)
+{
+  if (!sweep->forward->module->host->tape_dump)
+    return;
+  for_each (value, sweep->kept)
+    describe_value(sweep, value);
+  for_each (copy, sweep->snapshots)
+    note_on_tape(sweep, copy->location,
+                 arena_printf(sweep->arena,
+                              "a copy of the part of %s that this loop reads, each time it starts: its memory may be "
+                              "overwritten later",
+                              copy->text ? arena_printf(sweep->arena, "'%s'", copy->text) : "an array"));
+}
+
+void dump_tape(Sweep *sweep)
+{
+  FILE *out = sweep->forward->module->host->tape_dump;
+  if (!out)
+    return;
   Map lines = {.arena = sweep->arena};
   fprintf(out, "tape of '%s'\n", sweep->forward->model->symbol->name);
-  for_each (value, sweep->kept) {
-    const Instr *loop = enclosing_loop(defining_block(value));
-    if (!loop && (!sweep->has_record || is_at_hand(sweep, value)))
-      continue;
-    Location location = value->definition ? value->definition->location : 0;
-    SourcePoint point = host->locate(location ? location : loop ? loop->location : sweep->forward->location);
-    const char *when =
-        loop ? arena_printf(sweep->arena, "iteration of the loop at line %d", host->locate(loop->location).line)
-             : "call";
-    const char *line = arena_printf(sweep->arena, "%s:%d:%d: %s, %u bytes for each %s: %s", point.file, point.line,
-                                    point.column, describe_kept(sweep->arena, value), type_size(value->type), when,
-                                    reason_for_keeping(sweep, value));
+  for_each (line, sweep->reversal->notes)
     if (is_new_line(&lines, line))
       fprintf(out, "  %s\n", line);
-  }
-  for_each (copy, sweep->snapshots) {
-    SourcePoint point = host->locate(copy->location);
-    const char *line = arena_printf(sweep->arena,
-                                    "%s:%d:%d: a copy of the part of %s that this loop reads, each time it starts: its "
-                                    "memory may be overwritten later",
-                                    point.file, point.line, point.column,
-                                    copy->text ? arena_printf(sweep->arena, "'%s'", copy->text) : "an array");
-    if (is_new_line(&lines, line))
-      fprintf(out, "  %s\n", line);
-  }
   if (!lines.count)
     fputs("  nothing is stored\n", out);
+  sweep->reversal->notes.count = 0;
 }

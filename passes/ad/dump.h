@@ -7,6 +7,10 @@
 #include <stdio.h>
 
 void dump_activity(FILE *out, const Shadows *shadows);
-void dump_tape(FILE *out, const Sweep *sweep);
+
+/* These do nothing unless the user asked for `dump=tape`. The first two add lines, and the last prints them. */
+void note_on_tape(Sweep *sweep, Location location, const char *text);
+void describe_tape(Sweep *sweep);
+void dump_tape(Sweep *sweep);
 
 #endif

@@ -30,11 +30,11 @@ static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
   }
 }
 
-void find_reloadable(Sweep *sweep, const WriteSet *everything)
+void find_reloadable(Sweep *sweep)
 {
   sweep->reloadable = (Map){.arena = sweep->arena};
   if (sweep->is_outermost)
     walk_backward(sweep, sweep->forward->body, &(WriteSet){0});
   else
-    note_loads(sweep, sweep->forward->body, everything);
+    note_loads(sweep, sweep->forward->body, &sweep->reversal->everything);
 }

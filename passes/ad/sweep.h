@@ -6,8 +6,19 @@
 #include "analysis/regions.h"
 #include "ir/build.h"
 
+/* What the sweeps of one adjoint share. */
+typedef struct Reversal {
+  Arena *arena;
+  RegionPool *regions;
+  const Region *callers_shadow;
+  Map callees;                 /* the sweep of each linearized callee */
+  WriteSet everything;         /* all that the whole derivative writes */
+  LIST_OF(const char *) notes; /* the lines of `dump=tape` that are not printed yet */
+} Reversal;
+
 typedef struct Sweep {
   Arena *arena;
+  Reversal *reversal;
   Function *forward, *reverse;
   bool is_outermost; /* then the two end up as one function; otherwise `reverse` takes the record of `forward` */
   bool has_record;   /* for what it keeps outside loops, which otherwise stays in variables */
@@ -21,12 +32,17 @@ typedef struct Sweep {
   InstrList snapshots; /* the copies of arrays that do */
 } Sweep;
 
-/* overwrite.c. Finds the reloadable loads. `everything` is all that the whole derivative writes. */
-void find_reloadable(Sweep *sweep, const WriteSet *everything);
+/* sweep.c */
+Sweep *begin_sweep(Reversal *reversal, Function *forward, Value *context, bool is_outermost);
+/* Runs the passes below. */
+void reverse_sweep(Sweep *sweep);
+
+/* overwrite.c */
+void find_reloadable(Sweep *sweep);
 
 /* transpose.c. Gives the reverse function a body that uses forward values freely, and takes the linear instructions
-   out of the forward one. `sweeps` has the sweep of each linearized callee. */
-void transpose(Sweep *sweep, const Map *sweeps);
+   out of the forward one. */
+void transpose(Sweep *sweep);
 
 /* recall.c. Decides which of those values are kept; the others are computed again. */
 void choose_kept(Sweep *sweep);
@@ -34,8 +50,19 @@ void choose_kept(Sweep *sweep);
 const char *reason_for_keeping(const Sweep *sweep, const Value *value);
 
 /* tape.c. Stores the kept values, and gives each use of a forward value its own way to get it. */
-void lay_tape(Sweep *sweep, RegionPool *regions);
+void lay_tape(Sweep *sweep);
 Value *reserve_tape(const Sweep *sweep, Builder *builder, Value *bytes);
+
+static inline bool is_linear_instr(const Instr *instr)
+{
+  return instr->is_linear || ((has_property(instr, IS_PURE) || instr->op == OP_LOAD) && result_of(instr)->is_linear);
+}
+
+/* Null unless it is a call of a linearized callee. */
+static inline const Sweep *called_sweep(const Sweep *caller, const Instr *instr)
+{
+  return called_function(instr) ? map_get(&caller->reversal->callees, called_function(instr)) : NULL;
+}
 
 static inline bool is_forward_value(const Sweep *sweep, const Value *value)
 {

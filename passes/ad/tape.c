@@ -262,10 +262,10 @@ static void recall_in_block(Taper *taper, Block *block, const Map *linked_frames
   }
 }
 
-void lay_tape(Sweep *sweep, RegionPool *regions)
+void lay_tape(Sweep *sweep)
 {
   Map empty = {.arena = sweep->arena}, linked_frames = empty;
-  Taper taper = {sweep, sweep->forward->module, regions, empty, empty, empty, empty};
+  Taper taper = {sweep, sweep->forward->module, sweep->reversal->regions, empty, empty, empty, empty};
   Block *body = sweep->forward->body;
   for_each (value, sweep->kept)
     keep(&taper, value);

@@ -10,7 +10,6 @@
 
 typedef struct Transposer {
   Sweep *sweep;
-  const Map *sweeps;
   Builder builder;
   Map sums;  /* the adjoint so far of a value that is used only in its own block */
   Map slots; /* of the other values */
@@ -160,23 +159,13 @@ static Value *trip_count(Module *module, Instr *loop)
   return counter.last;
 }
 
-static bool is_linear_instr(const Instr *instr)
-{
-  return instr->is_linear || ((has_property(instr, IS_PURE) || instr->op == OP_LOAD) && result_of(instr)->is_linear);
-}
-
-static const Sweep *called_sweep(const Map *sweeps, const Instr *instr)
-{
-  return instr->op == OP_CALL && direct_callee(instr) ? map_get(sweeps, direct_callee(instr)) : NULL;
-}
-
 /* A loop that stores no tangent gets adjoints only through its results. If those are zero, as they are for every
    candidate but one after a minimum, its reverse has nothing to add. */
 static Value *build_has_work(Transposer *transposer, const Instr *loop, ValueList adjoints)
 {
   Builder *builder = &transposer->builder;
   for_each_nested (instr, loop->blocks[0])
-    if (instr->is_linear || called_sweep(transposer->sweeps, instr))
+    if (instr->is_linear || called_sweep(transposer->sweep, instr))
       return const_bool(builder->module, true);
   Value *has_work = const_bool(builder->module, false);
   for_each (adjoint, adjoints) {
@@ -221,7 +210,7 @@ static void transpose_block(Transposer *transposer, const Block *block)
 {
   for_each_instr_backward (instr, block) {
     transposer->builder.location = instr->location;
-    const Sweep *callee = called_sweep(transposer->sweeps, instr);
+    const Sweep *callee = called_sweep(transposer->sweep, instr);
     if (instr->op == OP_IF)
       transpose_if(transposer, instr);
     else if (is_loop(instr))
@@ -249,14 +238,14 @@ static void strip_call(Instr *call, const Sweep *callee, bool has_record)
 }
 
 /* Tangents that control flow carries become undefined, and the simplifier deletes them. */
-static void strip_linear(Sweep *sweep, const Map *sweeps)
+static void strip_linear(Sweep *sweep)
 {
   Module *module = sweep->forward->module;
   Block *body = sweep->forward->body;
   drop_flagged(&body->parameters, 0, sweep->linear_parameters, body->parameters.count);
   drop_flagged(&body->last->operands, 0, sweep->linear_results, body->last->operands.count);
   for_each_nested (instr, body) {
-    const Sweep *callee = called_sweep(sweeps, instr);
+    const Sweep *callee = called_sweep(sweep, instr);
     if (callee) {
       bool has_record = instr->results.count > callee->result_count;
       strip_call(instr, callee, has_record);
@@ -279,14 +268,14 @@ static void strip_linear(Sweep *sweep, const Map *sweeps)
   }
 }
 
-void transpose(Sweep *sweep, const Map *sweeps)
+void transpose(Sweep *sweep)
 {
   Module *module = sweep->forward->module;
   Map empty = {.arena = sweep->arena};
   const Block *forward = sweep->forward->body;
   Block *body = sweep->reverse->body = new_block(module, NULL);
-  Transposer transposer = {sweep, sweeps, {.module = module, .block = body, .location = sweep->forward->location},
-                           empty, empty,  empty};
+  Transposer transposer = {
+      sweep, {.module = module, .block = body, .location = sweep->forward->location}, empty, empty, empty};
   for_each_nested (instr, forward)
     for_each (operand, instr->operands)
       if (operand->is_linear && defining_block(operand) != instr->parent)
@@ -307,7 +296,7 @@ void transpose(Sweep *sweep, const Map *sweeps)
       list_push(&module->arena, results, parameter->type);
     }
   set_signature(sweep->reverse, results);
-  strip_linear(sweep, sweeps);
+  strip_linear(sweep);
   promote(sweep->reverse);
   for_each_nested (instr, body)
     for (unsigned i = 0; is_loop(instr) && i < instr->results.count; i++)
