@@ -2,7 +2,8 @@
 
    Needs:  GIMPLE just after it enters SSA form.
    Leaves: flat form. Blocks are visited in reverse postorder, so each name is bound before its uses, and a block
-           exists only if a lifted one jumps to it. Edges that only unwinding takes are left out. */
+           exists only if a lifted one jumps to it. Edges that only unwinding takes are left out,
+           unless the host keeps edges. */
 #include "lift.h"
 
 Lifter::Lifter(Function *lifted) : function(lifted), module(lifted->module)
@@ -291,6 +292,17 @@ static void lift_return(Lifter &lifter, tree value)
   lifter.emit(OP_RETURN, {value ? lifter.convert(type, lifter.value_of(value)) : undefined_value(lifter.module, type)});
 }
 
+/* Whether unwinding that comes to this block leaves the function with nothing done. */
+static bool only_unwinds(basic_block block)
+{
+  for (gimple_stmt_iterator at = gsi_after_labels(block); !gsi_end_p(at); gsi_next(&at)) {
+    gimple *statement = gsi_stmt(at);
+    if (!is_gimple_debug(statement) && !gimple_clobber_p(statement) && gimple_code(statement) != GIMPLE_RESX)
+      return false;
+  }
+  return !EDGE_COUNT(block->succs) || (single_succ_p(block) && only_unwinds(single_succ(block)));
+}
+
 /* Edges that no condition in the program chooses are taken on an opaque one, so that values still flow along them.
    Returns the edge that is left to fall through, if any. */
 static edge lift_unusual_edges(Lifter &lifter, basic_block source, gimple *last)
@@ -299,11 +311,12 @@ static edge lift_unusual_edges(Lifter &lifter, basic_block source, gimple *last)
   edge_iterator at;
   FOR_EACH_EDGE(path, at, source->succs)
   {
-    if (path->flags & (EDGE_EH | EDGE_FAKE) || path->dest == EXIT_BLOCK_PTR_FOR_FN(cfun))
+    if (path->flags & EDGE_FAKE || path->dest == EXIT_BLOCK_PTR_FOR_FN(cfun) ||
+        (path->flags & EDGE_EH && (!lifter.module->host->keeps_edges || only_unwinds(path->dest))))
       continue;
     if (path->dest == lifter.dispatcher)
       lifter.lift_nonlocal_edges(last);
-    else if (!usual && !(path->flags & EDGE_ABNORMAL))
+    else if (!usual && !(path->flags & (EDGE_ABNORMAL | EDGE_EH)))
       usual = path;
     else
       lifter.leave_if(lifter.choose_unseen(last), path);

@@ -45,6 +45,10 @@ Value *Lifter::address_of_twin(tree table)
 {
   if (!cfun->has_forced_label_in_static || !walk_tree(&DECL_INITIAL(table), find_label, nullptr, nullptr))
     return nullptr;
+  if (module->host->keeps_edges) {
+    obstruct("a table of labels", use_switch);
+    return nullptr;
+  }
   tree twin = build_decl(DECL_SOURCE_LOCATION(table), VAR_DECL, create_tmp_var_name("labels"), TREE_TYPE(table));
   TREE_STATIC(twin) = TREE_READONLY(twin) = DECL_ARTIFICIAL(twin) = DECL_IGNORED_P(twin) = true;
   DECL_SIZE(twin) = DECL_SIZE(table);

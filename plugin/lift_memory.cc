@@ -75,9 +75,7 @@ static Value *field_origin(Lifter &lifter, tree reference)
 /* Programs run past the end of a trailing array on purpose. */
 static bool is_bounded_array(tree field)
 {
-  if (TREE_CODE(TREE_TYPE(field)) != ARRAY_TYPE || int_size_in_bytes(TREE_TYPE(field)) <= 0)
-    return false;
-  return TREE_CODE(DECL_CONTEXT(field)) == RECORD_TYPE && DECL_CHAIN(field);
+  return int_size_in_bytes(TREE_TYPE(field)) > 0 && DECL_CHAIN(field);
 }
 
 static Value *address_of_field(Lifter &lifter, tree reference)
@@ -88,10 +86,11 @@ static Value *address_of_field(Lifter &lifter, tree reference)
   if (!const_get_int(origin, &fixed))
     address = advance(lifter, address, origin, NULL_TREE);
   address = advance(lifter, address, lifter.number(TY_I64, fixed + bytes), type);
-  if (!is_bounded_array(field))
+  if (TREE_CODE(type) != ARRAY_TYPE || TREE_CODE(DECL_CONTEXT(field)) != RECORD_TYPE ||
+      !(is_bounded_array(field) || lifter.module->host->keeps_edges))
     return address;
   address = build_unary(&lifter.builder, OP_MEMBER, address);
-  address->definition->size = int_size_in_bytes(type);
+  address->definition->size = is_bounded_array(field) ? int_size_in_bytes(type) : int64_t{UNKNOWN_SIZE};
   lifter.note_pointee(address, type);
   return address;
 }

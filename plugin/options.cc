@@ -84,20 +84,37 @@ void set_ownership(const char *value)
   options.ownership = Ownership(index_of(ownership_levels, value));
 }
 
+/* After an error, zero. */
+int64_t whole_number(const char *option, const char *unit, int64_t limit, const char *value)
+{
+  char *end;
+  long long number = strtoll(value, &end, 10);
+  if (ISDIGIT(*value) && !*end && number <= limit)
+    return number;
+  error("%<-fplugin-arg-%s-%s%> takes a whole number of %s, not %qs", plugin_name, option, unit, value);
+  return 0;
+}
+
 void set_tape_cache(const char *value)
 {
-  const long long limit = INT64_MAX >> 20;
-  char *end;
-  long long megabytes = strtoll(value, &end, 10);
-  if (!ISDIGIT(*value) || *end || megabytes > limit)
-    error("%<-fplugin-arg-%s-tape-cache%> takes a whole number of megabytes, not %qs", plugin_name, value);
-  else
-    options.tape_cache_bytes = megabytes << 20;
+  options.tape_cache_bytes = whole_number("tape-cache", "megabytes", INT64_MAX >> 20, value) << 20;
+}
+
+void set_closures(const char *value)
+{
+  options.specializes_closures = strcmp(value, "on") == 0;
+}
+
+void set_closure_growth(const char *value)
+{
+  options.closure_growth = whole_number("closure-growth", "percent", INT_MAX, value);
 }
 
 void print_help(const char *);
 
 const Option option_table[] = {
+    {"closure-growth", "PERCENT", {}, set_closure_growth, "let clones on closures add this much code (default 50)"},
+    {"closures", "WHETHER", {"on", "off"}, set_closures, "specialize callbacks and remove trampolines (default on)"},
     {"dump",
      "WHAT",
      {"activity", "tape", "ir", "lifted"},

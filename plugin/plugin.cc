@@ -7,6 +7,7 @@
 #include "attributes.h"
 #include "bridge.h"
 #include "c-front-end.h"
+#include "closures.h"
 #include "declare.h"
 #include "header.h"
 #include "options.h"
@@ -192,10 +193,11 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
   register_attributes(name);
   register_declarations(name);
   parse_with_front_end = std::exchange(lang_hooks.parse_file, parse_unit);
-  register_pass_info pass = {new AutodiffPass, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
-  register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
-  /* This puts it first. */
-  pass.pass = make_ownership_pass();
-  register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  /* Each goes ahead of the one before it. */
+  for (opt_pass *each :
+       {make_closure_pass(), (opt_pass *)new AutodiffPass, make_trampoline_pass(), make_ownership_pass()}) {
+    register_pass_info pass = {each, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER};
+    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &pass);
+  }
   return 0;
 }

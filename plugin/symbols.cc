@@ -28,6 +28,8 @@ static const char *user_name(tree object)
 {
   if (!DECL_P(object) || !DECL_NAME(object))
     return "literal";
+  if (TREE_CODE(object) == FUNCTION_DECL) /* it may be a clone */
+    object = DECL_ORIGIN(object);
   static const char prefix[] = "__builtin_";
   const char *name = IDENTIFIER_POINTER(DECL_NAME(object));
   return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
@@ -49,7 +51,7 @@ static tree resolve_alias(tree object)
 
 /* Functions. */
 
-static bool has_body(tree decl)
+bool has_body(tree decl)
 {
   cgraph_node *node = cgraph_node::get(decl);
   return node && node->has_gimple_body_p() && DECL_STRUCT_FUNCTION(decl) && gimple_in_ssa_p(DECL_STRUCT_FUNCTION(decl));

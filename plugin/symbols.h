@@ -7,6 +7,9 @@
 /* For a function, a static variable, a CONST_DECL or a string. */
 Symbol *symbol_for(tree object);
 
+/* Whether the unit has the function in SSA form. */
+bool has_body(tree decl);
+
 /* The types of a function's parameters in C, not counting a static chain. */
 void collect_parameter_types(tree fndecl, vec<tree> &types);
 

@@ -115,6 +115,7 @@ static Shape *new_shape(tree type, ShapeKind kind, ShapeList &fresh)
   Shape *shape = arena_new(&shapes.module->arena, Shape);
   shape->kind = kind;
   shape->size = COMPLETE_TYPE_P(type) && !FUNC_OR_METHOD_TYPE_P(type) ? int_size_in_bytes(type) : -1;
+  shape->is_function = FUNC_OR_METHOD_TYPE_P(type);
   shape->origin = type;
   map_put(&shapes.by_type, type, shape);
   list_push(&shapes.module->arena, fresh, shape);

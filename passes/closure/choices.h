@@ -1,0 +1,36 @@
+/* Which instances become clones, and which trampolines go. */
+#ifndef AUTODIFF_CHOICES_H
+#define AUTODIFF_CHOICES_H
+
+#include "closure/finder.h"
+
+typedef struct Choice {
+  const char *why_rejected; /* completes "because it ..."; null unless it needs a clone and gets none */
+  bool is_useful;           /* some call in it is edited */
+  const void *kind;         /* the same for instances whose edits are the same */
+  bool runs;                /* in some version */
+  bool is_written;          /* its edits are made */
+} Choice;
+
+typedef struct Chooser {
+  Finder *finder;
+  const ClosureRequest *request;
+  Map choices, kept; /* by instance; by nested function, to the Leak that keeps its trampoline */
+  FunctionList nested;
+  InstanceList running; /* callers first */
+  bool changed;
+} Chooser;
+
+/* choices.c */
+void make_choices(Chooser *chooser);
+Choice *choice_of(Chooser *chooser, const Instance *instance);
+bool is_edited(Chooser *chooser, const Instance *instance, const Call *call);
+/* Whether it runs as a clone, and not as the function's own body. */
+bool is_cloned(Chooser *chooser, const Instance *instance);
+/* The functions that its input holds, each once. */
+FunctionList functions_given_to(Arena *arena, const Instance *instance, bool only_closures);
+
+/* remarks.c */
+void explain_choices(Chooser *chooser);
+
+#endif
