@@ -153,6 +153,9 @@ void edit_call(const Editor &editor, gcall *call, const CallEdit &edit)
   for (unsigned i = 0; i < last; i++) {
     DirectTarget target = edit.targets.items[i];
     tree decl = decl_of(target.function);
+    /* It expects a call that writes memory. */
+    if (!gimple_vdef(call))
+      gimple_set_vdef(call, gimple_vop(cfun));
     gcall *direct = gimple_ic(call, cgraph_node::get_create(decl), profile_probability::even());
     if (target.is_closure)
       test_tag_instead(direct, pointer, editor.tags.at(decl));
