@@ -49,10 +49,9 @@ static void improve_linearized(Function *function)
   finish_stage(function, "tidying");
 }
 
-static void finish(Function *function, RegionPool *regions)
+static void finish(Function *function)
 {
   tidy(function);
-  speed_up_loops(function, regions);
   seal_addresses(function);
   expand_stops(function);
 }
@@ -73,12 +72,12 @@ static Value *linearize_all(Derivation *derivation, const Request *request, Func
   return context;
 }
 
-static void make_tangent(Derivation derivation, const Request *request, RegionPool *regions)
+static void make_tangent(Derivation derivation, const Request *request)
 {
   Value *context = linearize_all(&derivation, request, request->tangent);
   for_each (callee, derivation.callees)
-    finish(callee, regions);
-  finish(request->tangent, regions);
+    finish(callee);
+  finish(request->tangent);
   open_context(request->tangent, context, false);
 }
 
@@ -104,9 +103,9 @@ static void make_adjoint(Derivation derivation, const Request *request, RegionPo
       add_record_contracts(sweep->forward, sweep->reverse);
   }
   for_each (sweep, sweeps) {
-    finish(sweep->forward, regions);
+    finish(sweep->forward);
     if (!sweep->is_outermost)
-      finish(sweep->reverse, regions);
+      finish(sweep->reverse);
   }
   open_context(adjoint, context, true);
 }
@@ -126,7 +125,7 @@ void derive(const Request *request, Supplier *supplier)
     warn_if_unintended(shadows);
     RegionPool pool = {module, 0};
     Regions regions = assign_regions(shadows, &pool);
-    make_tangent(begin_derivation(shadows, regions, false), request, &pool);
+    make_tangent(begin_derivation(shadows, regions, false), request);
     if (request->adjoint)
       make_adjoint(begin_derivation(shadows, regions, true), request, &pool);
   }

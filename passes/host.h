@@ -48,6 +48,8 @@ struct Host {
   void (*report)(const Diagnostic *diagnostic);
   /* For -fopt-info-missed or -fopt-info-optimized; null if nobody listens. Passes call it through remark.h. */
   void (*remark)(bool is_missed, Remark remark);
+  /* The size of the vectors that a generated function should use, or zero. */
+  unsigned (*vector_bytes)(const Function *function);
 
   FILE *activity_dump, *tape_dump; /* for the user, or null */
   FILE *ir_dump;                   /* the IR after each stage, or null */

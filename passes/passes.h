@@ -14,6 +14,7 @@ extern "C" {
 #include "ir/mathlib.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "loops/sums.h"
 #include "ownership/ownership.h"
 
 /* How a parameter of the primal, as the IR has it, takes part. */

@@ -8,6 +8,7 @@
 #include "diagnose/bounds.h"
 #include "derive.h"
 #include "jumps/jumps.h"
+#include "loops/loops.h"
 #include "shape/known.h"
 #include "shape/shape.h"
 #include "stage.h"
@@ -142,6 +143,7 @@ static void prepare(Pipeline *pipeline, Function *function)
   if (progress->request) {
     list_push(&pipeline->arena, progress->callees, progress->request->primal);
     serve(pipeline, progress->request);
+    keep_rounding(function);
   } else if (!bring_into_shape(pipeline, function)) {
     function->body = NULL;
     pipeline->has_failed = true;
@@ -159,8 +161,10 @@ static void collect_generated(Module *module, Map *seen, FunctionList *generated
     function->blocks = function->verbatim;
     function->body = function->blocks.items[0];
   }
-  if (!function->blocks.count && !function->is_piece)
+  if (!function->blocks.count && !function->is_piece) {
+    speed_up_loops(function);
     cut_into_pieces(function);
+  }
   finish_stage(function, "differentiating");
   InstrList instrs = all_instrs(seen->arena, function);
   for_each (instr, instrs) {

@@ -14,6 +14,9 @@ Function *function_for(tree fndecl);
 /* Host::lift. */
 void lift_function(Function *function);
 
+/* Host::vector_bytes. */
+unsigned vector_bytes(const Function *function);
+
 /* Prints the differentiable functions and all that they reach, as lifted. It calls bridge_begin and bridge_end itself.
  */
 void dump_lifted(const Host *host);

@@ -264,6 +264,12 @@ static tree mark_independent(Lowerer &lowerer, tree condition, tree trips)
   return annotate(lowerer, condition, annot_expr_ivdep_kind, integer_zero_node);
 }
 
+static tree keep_short(Lowerer &lowerer, tree condition)
+{
+  condition = annotate(lowerer, condition, annot_expr_unroll_kind, integer_one_node);
+  return annotate(lowerer, condition, annot_expr_no_vector_kind, integer_zero_node);
+}
+
 /* In the form that the C front end gives a `for`. */
 static void lower_for(Lowerer &lowerer, const Instr *instr)
 {
@@ -289,6 +295,8 @@ static void lower_for(Lowerer &lowerer, const Instr *instr)
   lowerer.place(test);
   tree goes_on = instr->descending ? lowerer.compute(boolean_type_node, GE_EXPR, index, zero)
                                    : lowerer.compute(boolean_type_node, LT_EXPR, index, trips);
+  if (instr->is_remainder)
+    goes_on = keep_short(lowerer, goes_on);
   branch(lowerer, instr->is_parallel ? mark_independent(lowerer, goes_on, trips) : goes_on, top, after);
   lowerer.place(after);
   move_values(lowerer, instr->results.items, carried, count);
@@ -322,7 +330,7 @@ static void lower_statement(Lowerer &lowerer, const Instr *instr)
   case OP_LOOP:
     return lower_loop(lowerer, instr);
   case OP_FOR:
-    return lower_for(lowerer, instr);
+    return instr->lanes ? lowerer.lower_vector_loop(instr) : lower_for(lowerer, instr);
   case OP_YIELD: /* its owner lowers it */
     return;
   case OP_JUMP:

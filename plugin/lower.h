@@ -26,6 +26,9 @@ struct Declarations {
 /* The type of a generated function. Results after the first are stored through extra last parameters. */
 tree generated_type(TypeList parameters, TypeList results);
 
+/* The user's function whose options a generated one gets, or null. */
+tree model_declaration(const Function *function);
+
 /* Enters a function that now has its body in the call graph. */
 void add_to_unit(tree decl);
 /* Takes it to the stage where the user's functions are. */
@@ -71,12 +74,17 @@ struct Lowerer {
   tree memory_at(tree address, tree type, const Access &access);
   tree bytes_at(tree address, tree type);
 
+  /* lower_vector.cc */
+  void lower_vector_loop(const Instr *loop);
+
   /* lower_call.cc */
   tree call_builtin(built_in_function code, tree first = NULL_TREE, tree second = NULL_TREE, tree third = NULL_TREE);
   void lower_call(const Instr *instr);
   void lower_math(const Instr *instr);
   void lower_opaque(const Instr *instr);
 };
+
+tree_code code_for(Op op, Type type);
 
 /* Whether a type from one of the user's functions can be that of an object of this size in another. */
 bool is_reusable_aggregate(const Shape *shape, int64_t size);

@@ -74,15 +74,20 @@ static void declare_parameters(const Function *function, tree decl)
   }
 }
 
-static void inherit_options(const Function *function, tree decl)
+tree model_declaration(const Function *function)
 {
   const Function *model = function->model;
   while (model && !model->symbol->origin && model != model->model)
     model = model->model;
-  if (!model || !model->symbol->origin)
-    return;
-  DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(tree_of(model->symbol->origin));
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(tree_of(model->symbol->origin));
+  return model && model->symbol->origin ? tree_of(model->symbol->origin) : NULL_TREE;
+}
+
+static void inherit_options(const Function *function, tree decl)
+{
+  if (tree model = model_declaration(function)) {
+    DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(model);
+    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(model);
+  }
 }
 
 /* GCC has done this for the user's functions by now. Without it the link would choose the options, and might run a

@@ -1,7 +1,7 @@
 /* Lower arithmetic and memory operations. */
 #include "lower.h"
 
-static tree_code code_for(Op op, Type type)
+tree_code code_for(Op op, Type type)
 {
   static const struct {
     Op op;
@@ -56,6 +56,8 @@ tree Lowerer::memory_at(tree address, tree type, const Access &access)
                                    : build_pointer_type_for_mode(char_type_node, ptr_mode, true);
   if (access.is_unaligned)
     type = build_aligned_type(type, BITS_PER_UNIT);
+  else if (VECTOR_TYPE_P(type))
+    type = build_aligned_type(type, TYPE_ALIGN(TREE_TYPE(type)));
   if (access.is_volatile)
     type = build_qualified_type(type, TYPE_QUALS(type) | TYPE_QUAL_VOLATILE);
   tree reference = build2(MEM_REF, type, address, build_int_cst(pointer, 0));

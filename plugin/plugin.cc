@@ -37,6 +37,10 @@ Host make_host()
   host.verify = flag_checking;
   host.tape_cache_bytes = options.tape_cache_bytes;
   std::copy_n(options.is_disabled, OPTIMIZATION_COUNT, host.is_disabled);
+  host.vector_bytes = vector_bytes;
+  /* These trade size for speed. */
+  for (Optimization each : {OPTIMIZE_VECTORIZE, OPTIMIZE_REORDER})
+    host.is_disabled[each] |= !optimize || optimize_size || optimize_debug;
   return host;
 }
 

@@ -104,7 +104,6 @@ static void linearize_control(Linearizer *linearizer, const Instr *instr)
       pass(linearizer, &operands, operand, instr->results.items[operand_at - skipped], WHOLE);
   Instr *copy = clone_attributes(&linearizer->builder, instr);
   copy->operands = operands;
-  copy->is_parallel = false;
   for_each_owned_block (block, instr)
     linearize_owned_block(linearizer, block, copy);
   for_each (result, instr->results)

@@ -99,13 +99,30 @@ void take_terms(Polynomial *sum, const Value *index, Polynomial *stride)
   }
 }
 
-static bool has_invariant_terms(const Polynomial *sum, const Instr *nest)
+bool is_invariant_polynomial(const Polynomial *sum, const Instr *loop)
 {
   for (unsigned i = 0; i < sum->count; i++)
     for (unsigned j = 0; j < MOST_FACTORS && sum->terms[i].factors[j]; j++)
-      if (!is_invariant_in(sum->terms[i].factors[j], nest))
+      if (!is_invariant_in(sum->terms[i].factors[j], loop))
         return false;
   return true;
+}
+
+bool take_stride(Polynomial *sum, const Instr *loop, Polynomial *stride)
+{
+  stride->count = 0;
+  take_terms(sum, loop->blocks[0]->parameters.items[0], stride);
+  return is_invariant_polynomial(stride, loop);
+}
+
+bool expand_address(Polynomial *sum, Value *pointer)
+{
+  sum->count = 0;
+  for (const Instr *step; (step = pointer->definition) && (step->op == OP_OFFSET || step->op == OP_MEMBER);
+       pointer = operand_of(step, 0))
+    if (step->op == OP_OFFSET && !add_scaled(sum, operand_of(step, 1), (Term){1, {NULL}}, DEEPEST_EXPRESSION))
+      return false;
+  return add_term(sum, (Term){1, {pointer}});
 }
 
 /* An array that starts at an offset computed outside the nest is a base of its own. */
@@ -134,23 +151,30 @@ bool find_pattern(Pattern *pattern, const Instr *access, const Instr *nest)
       take_terms(&pattern->start, loop->blocks[0]->parameters.items[0], &step.stride);
     if (!step.stride.count)
       continue;
-    if (pattern->step_count == DEEPEST_NEST || !has_invariant_terms(&step.stride, nest) ||
+    if (pattern->step_count == DEEPEST_NEST || !is_invariant_polynomial(&step.stride, nest) ||
         !is_invariant_in(operand_of(loop, 0), nest))
       return false;
     pattern->steps[pattern->step_count++] = step;
   }
-  return has_invariant_terms(&pattern->start, nest);
+  return is_invariant_polynomial(&pattern->start, nest);
+}
+
+static bool subtract(Polynomial *rest, const Polynomial *other)
+{
+  for (unsigned i = 0; other && i < other->count; i++) {
+    Term negated = other->terms[i];
+    multiply_terms(&negated, (Term){-1, {NULL}});
+    if (!add_term(rest, negated))
+      return false;
+  }
+  return true;
 }
 
 bool constant_difference(const Polynomial *a, const Polynomial *b, int64_t *difference)
 {
   Polynomial rest = *a;
-  for (unsigned i = 0; b && i < b->count; i++) {
-    Term negated = b->terms[i];
-    multiply_terms(&negated, (Term){-1, {NULL}});
-    if (!add_term(&rest, negated))
-      return false;
-  }
+  if (!subtract(&rest, b))
+    return false;
   *difference = rest.count ? rest.terms[0].coefficient : 0;
   return !rest.count ||
          (rest.count == 1 && !rest.terms[0].factors[0] && *difference > INT32_MIN && *difference < INT32_MAX);
@@ -179,6 +203,15 @@ Value *build_polynomial(Builder *builder, const Polynomial *polynomial)
     sum = build_binary(builder, OP_ADD, sum, product);
   }
   return build_convert(builder, TY_I64, sum);
+}
+
+Value *build_difference(Builder *builder, const Polynomial *a, const Polynomial *b)
+{
+  Polynomial rest = *a;
+  if (subtract(&rest, b))
+    return build_polynomial(builder, &rest);
+  Value *first = build_polynomial(builder, a);
+  return build_binary(builder, OP_SUB, first, build_polynomial(builder, b));
 }
 
 Extent build_extent(Builder *builder, const Pattern *pattern, Value *size)

@@ -48,6 +48,14 @@ bool move_together(const Pattern *a, const Pattern *b);
 /* Whether `a - b` is a constant; if so, stores it. `b` may be null, for zero. */
 bool constant_difference(const Polynomial *a, const Polynomial *b, int64_t *difference);
 
+/* An address as a number, with the pointer that it starts from as a term. False if it has too many terms. */
+bool expand_address(Polynomial *sum, Value *pointer);
+/* Moves the terms that have a loop's index as a factor to `stride`, without it. False if that varies in the loop. */
+bool take_stride(Polynomial *sum, const Instr *loop, Polynomial *stride);
+bool is_invariant_polynomial(const Polynomial *sum, const Instr *loop);
+/* `a - b` as an i64, in which common terms cancel. `b` may be null, for zero. */
+Value *build_difference(Builder *builder, const Polynomial *a, const Polynomial *b);
+
 /* Offsets from a base, as i64: the first byte, and the one after the last. */
 typedef struct Extent {
   Value *base, *low, *high;

@@ -156,6 +156,7 @@ struct Instr {
   Origin origin;
   int64_t size; /* also, of an opaque test for a nonlocal goto, the label's number */
   unsigned alignment;
+  unsigned lanes;      /* for: if not zero, so many iterations run together; the count is a positive multiple of it */
   bool is_linear;      /* a store, copy or fill of tangents */
   bool is_spelled_out; /* a copy or fill whose floats and pointers, as `shape` has them, phantoms move too */
   bool is_phantom;     /* a load or store that spells out part of a copy or fill, and is only ever done to shadows */
@@ -169,6 +170,7 @@ struct Instr {
   bool may_overlap;  /* copy */
   bool descending;   /* for */
   bool is_parallel;  /* for: no iteration touches memory that another writes */
+  bool is_remainder; /* for: it runs the few iterations that vectors left over, and is to stay short */
   bool is_unlikely;  /* if: the condition is seldom true */
   bool is_contained; /* opaque: it touches no memory but what its operands address */
 };
@@ -248,7 +250,8 @@ struct Function {
   /* For generated functions. */
   const Function *model; /* whose target and optimization options it gets, or null */
   bool is_destructor, is_cold, is_inline;
-  bool is_piece; /* of a very long function, which GCC must not put together again */
+  bool keeps_rounding; /* another derivative repeats it, so its sums are not reordered */
+  bool is_piece;       /* of a very long function, which GCC must not put together again */
 };
 
 struct Module {

@@ -11,6 +11,7 @@ const Flag instr_flags[] = {
     {"may_overlap", offsetof(Instr, may_overlap)},
     {"descending", offsetof(Instr, descending)},
     {"parallel", offsetof(Instr, is_parallel)},
+    {"remainder", offsetof(Instr, is_remainder)},
     {"unlikely", offsetof(Instr, is_unlikely)},
     {"contained", offsetof(Instr, is_contained)},
     {"volatile", offsetof(Instr, access.is_volatile)},

@@ -10,15 +10,21 @@ Instr *version_loop(Module *module, Instr *loop, Value *condition, Map *values);
 
 /* Makes the body of a `for` see its index as counting from `start`. */
 void start_loop_at(Module *module, Instr *loop, Value *start);
-/* Whether each carried value is only added to, so that the iterations' order only changes its rounding. */
-bool carries_only_sums(const Instr *loop);
+bool has_inner_loops(const Instr *owner);
+/* The call that reserved the tape which an access is to, if its address comes straight from one. */
+const Instr *reservation_of(const Instr *access);
+bool are_separate_reservations(const Instr *a, const Instr *b);
 
 bool version_on_shadows(Function *function);
 bool take_snapshots(Sweep *sweep, RegionPool *regions);
 
-/* Runs those of the passes below that are on. It needs and leaves a tidy function, with its tape laid. */
-void speed_up_loops(Function *function, RegionPool *regions);
-bool parallelize_loops(Function *function, RegionPool *regions);
-bool split_sums_into_lanes(Function *function, RegionPool *regions);
+/* For a derivative that another one calls, and so must repeat to the bit: its sums keep their order. */
+void keep_rounding(Function *function);
+/* Runs those of the passes below that are on. No pass that differentiates may read the function afterwards. */
+void speed_up_loops(Function *function);
+
+/* Each takes a `for`, and says whether it left anything to simplify. */
+bool vectorize_loop(Function *function, Instr *loop);
+bool reorder_loop(Function *function, Instr *loop);
 
 #endif

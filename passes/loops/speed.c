@@ -1,28 +1,88 @@
-/* The order of the loop passes that run on finished derivatives. */
+/* The order of the loop passes that run on finished derivatives, and what they share. */
+#include "ad/runtime.h"
+#include "analysis/address.h"
 #include "loops/loops.h"
 #include "remark.h"
 #include "shape/shape.h"
 
+typedef bool LoopPass(Function *function, Instr *loop);
+
 static const struct {
   Optimization name;
-  bool (*run)(Function *, RegionPool *);
-} passes[] = {{OPTIMIZE_VECTORIZE, parallelize_loops}, {OPTIMIZE_LANES, split_sums_into_lanes}};
+  LoopPass *run;
+} passes[] = {{OPTIMIZE_VECTORIZE, vectorize_loop}, {OPTIMIZE_REORDER, reorder_loop}};
 
-/* To a derivative of this function they are all primal. */
-static void unmark_derivatives(Function *function)
+void start_loop_at(Module *module, Instr *loop, Value *start)
 {
-  for_each_nested (instr, function->body)
+  Block *body = loop->blocks[0];
+  Value *whole = body->parameters.items[0], *index = body->parameters.items[0] = new_value(module, TY_I64);
+  index->parameter_of = body;
+  Builder builder = builder_before(module, body->first);
+  replace_value(whole, build_binary(&builder, OP_ADD, start, index));
+}
+
+bool has_inner_loops(const Instr *owner)
+{
+  for_each_owned_block (block, owner)
+    for_each_nested (instr, block)
+      if (is_loop(instr))
+        return true;
+  return false;
+}
+
+const Instr *reservation_of(const Instr *access)
+{
+  const Instr *call = root_of(operand_of(access, 0))->definition;
+  const Function *callee = call ? called_function(call) : NULL;
+  return callee && routine_of(callee) == RT_RESERVE ? call : NULL;
+}
+
+bool are_separate_reservations(const Instr *a, const Instr *b)
+{
+  return reservation_of(a) && reservation_of(b) && reservation_of(a) != reservation_of(b);
+}
+
+void keep_rounding(Function *function)
+{
+  if (function->keeps_rounding || !function->body || function->blocks.count)
+    return;
+  function->keeps_rounding = true;
+  for_each_nested (instr, function->body) {
     for_each_owned_block (block, instr)
       for_each (parameter, block->parameters)
         parameter->is_derivative = false;
+    Function *callee = called_function(instr);
+    if (callee && !callee->symbol->origin)
+      keep_rounding(callee);
+  }
 }
 
-void speed_up_loops(Function *function, RegionPool *regions)
+/* Inner loops first. The general copies of loops are not worth the code. */
+static bool run_in_block(Function *function, Block *block, LoopPass *run)
+{
+  bool changed = false;
+  for_each_instr (instr, block) {
+    resolve_operands(instr);
+    for_each_owned_block (inner, instr)
+      if (!instr->is_unlikely || inner != instr->blocks[0])
+        changed |= run_in_block(function, inner, run);
+    if (instr->op == OP_FOR && instr->blocks[0]->last->op == OP_YIELD && !instr->lanes && !instr->is_remainder)
+      changed |= run(function, instr);
+  }
+  return changed;
+}
+
+/* Not `tidy`, which would merge accesses: sums in memory are known by their loads, and lanes rely on their order. */
+void speed_up_loops(Function *function)
 {
   bool changed = false;
   for (unsigned i = 0; i < countof(passes); i++)
-    changed |= is_enabled(function->module, passes[i].name) && passes[i].run(function, regions);
-  unmark_derivatives(function);
+    if (is_enabled(function->module, passes[i].name) && run_in_block(function, function->body, passes[i].run)) {
+      simplify(function);
+      if (hoist_invariants(function))
+        simplify(function);
+      changed = true;
+    }
   if (changed)
-    tidy(function);
+    seal_addresses(function);
 }

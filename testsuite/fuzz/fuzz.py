@@ -18,7 +18,7 @@ PROGRAMS_PER_REPORT = 500
 MOST_REFUSED = MOST_UNCHECKED = 0.02
 
 # Every file is built at -O0 and with the first flags. Some files take turns at the others.
-USUAL_FLAGS = "-O2"
+USUAL_FLAGS = "-O2 -fchecking=1"
 OCCASIONAL_FLAGS = (
     "-O0 -DSECOND_ORDER",
     "-O3 -march=native -fchecking=2",

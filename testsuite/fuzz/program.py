@@ -10,6 +10,7 @@ import arithmetic
 import bits
 import calls
 import control
+import kernels
 import loops
 import memory
 import objects
@@ -27,6 +28,10 @@ KERNELS: tuple[Production, ...] = (
     loops.dense_nest,
     loops.dense_nest,
     loops.dense_nest,
+    kernels.streams,
+    kernels.streams,
+    kernels.rows,
+    kernels.rows,
     loops.minimum,
     loops.time_loop,
     loops.double_buffer,
@@ -91,7 +96,6 @@ OTHERS: tuple[Production, ...] = (
 
 SIMPLE: tuple[Production, ...] = (control.exchange, control.output, control.jump, memory.block_operation)
 
-# The last is for loops that are cut into strips.
 SIZES = (8, 8, 9, 9, 10, 12, 12, 17, 17, 20, 24, 33, 40, 600)
 LARGEST_SQUARE = 40
 

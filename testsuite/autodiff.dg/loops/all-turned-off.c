@@ -1,6 +1,6 @@
 /* Derivatives are right with no optional transformation. */
 /* { dg-do run } */
-/* { dg-additional-options "-fopt-info-optimized -fplugin-arg-libautodiff-no-optimize=all" } */
-#include "turned-off.c"
+/* { dg-additional-options "-ffp-contract=off -fopt-info-optimized -fplugin-arg-libautodiff-no-optimize=all" } */
+#include "gather.c"
 
-/* { dg-final { scan-compiler-output-not {sum of derivatives split} } } */
+/* { dg-final { scan-compiler-output-not {in a derivative} } } */

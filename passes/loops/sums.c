@@ -1,0 +1,81 @@
+#include "loops/sums.h"
+
+#include "analysis/effects.h"
+
+Map count_uses(Arena *arena, const Block *block)
+{
+  Map uses = {.arena = arena};
+  for_each_nested (instr, block)
+    for_each (operand, instr->operands)
+      map_put_number(&uses, operand, map_number(&uses, operand) + 1);
+  return uses;
+}
+
+Value *amount_added(const Instr *instr, const Value *sum)
+{
+  if (instr->op != OP_ADD && instr->op != OP_SUB)
+    return NULL;
+  if (operand_of(instr, 0) == sum)
+    return operand_of(instr, 1);
+  return instr->op == OP_ADD && operand_of(instr, 1) == sum ? operand_of(instr, 0) : NULL;
+}
+
+unsigned sum_length(const Map *uses, Carried carried)
+{
+  const Value *sum = carried.current;
+  unsigned length = 0;
+  for_each_instr (instr, sum->parameter_of)
+    if (map_number(uses, sum) == 1 && amount_added(instr, sum)) {
+      sum = result_of(instr);
+      length++;
+    }
+  return carried.next && sum == *carried.next && map_number(uses, sum) == 1 && is_float(sum->type) ? length : 0;
+}
+
+bool carries_only_derivative_sums(const Map *uses, const Instr *loop)
+{
+  for (unsigned i = 0; i < loop->results.count; i++)
+    if (!carried_value(loop, i).current->is_derivative || !sum_length(uses, carried_value(loop, i)))
+      return false;
+  return true;
+}
+
+static bool is_undisturbed(const Instr *load, const Instr *store)
+{
+  for (const Instr *instr = load->next; instr != store; instr = instr->next)
+    if (has_property(instr, HAS_EFFECT | OWNS_BLOCKS) && (instr->op != OP_STORE || may_share_memory(instr, store)))
+      return false;
+  return true;
+}
+
+Instr *summed_load(const Function *function, const Map *uses, const Instr *store)
+{
+  if (store->op != OP_STORE || function->keeps_rounding)
+    return NULL;
+  const Region *region = store->access.region;
+  const Value *sum = operand_of(store, 1);
+  if (!region || region->shadow || store->access.is_volatile || !is_float(sum->type) || !sum->definition ||
+      map_number(uses, sum) != 1)
+    return NULL;
+  for_each (old, sum->definition->operands) {
+    Instr *load = defined_by(old, OP_LOAD);
+    if (load && load->parent == store->parent && operand_of(load, 0) == operand_of(store, 0) &&
+        *guard_of(load) == *guard_of(store) && map_number(uses, old) == 1 && amount_added(sum->definition, old) &&
+        is_undisturbed(load, store))
+      return load;
+  }
+  return NULL;
+}
+
+Map find_summed(const Function *function, const Map *uses, const Block *block)
+{
+  Map summed = {.arena = uses->arena};
+  for_each_nested (store, block) {
+    const Instr *load = summed_load(function, uses, store);
+    if (load) {
+      map_add(&summed, load);
+      map_add(&summed, store);
+    }
+  }
+  return summed;
+}

@@ -1,0 +1,26 @@
+/* Recognizing sums, in memory and in the values that a loop carries. */
+#ifndef AUTODIFF_SUMS_H
+#define AUTODIFF_SUMS_H
+
+#include "ir/ir.h"
+
+/* How often each value is an operand within a block, for `map_number`. */
+Map count_uses(Arena *arena, const Block *block);
+
+/* The length of the chain of additions and subtractions that leads from a carried value to its next, if no link has
+   another use; otherwise zero. */
+unsigned sum_length(const Map *uses, Carried carried);
+/* Whether all that a loop carries are sums of derivatives, so that the iterations' order only changes their rounding.
+ */
+bool carries_only_derivative_sums(const Map *uses, const Instr *loop);
+
+/* The operand that an addition or a subtraction adds to `sum`, or takes from it. Null if it does neither. */
+Value *amount_added(const Instr *instr, const Value *sum);
+
+/* The load of `*p = *p + amount`, if `store` ends such an update of a shadow, nothing else uses the old or the new
+   value, and no store in between may meet it. Such updates may trade places, even where they overlap. */
+Instr *summed_load(const Function *function, const Map *uses, const Instr *store);
+/* The set of the loads and stores of all such updates in a block. */
+Map find_summed(const Function *function, const Map *uses, const Block *block);
+
+#endif
