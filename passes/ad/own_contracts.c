@@ -22,6 +22,7 @@ static const Contract contracts[RT_COUNT] = {
     [RT_BEGIN] = {.result = RESULT_OWNED},
     [RT_END] = {.effects = EFFECTS(RELEASES(1))},
     [RT_RESERVE] = {.effects = EFFECTS(BORROWS(1)), .result = RESULT_BORROWED, .result_argument = 1},
+    [RT_REWIND] = {.effects = EFFECTS(BORROWS(1), BORROWS(2))},
     [RT_SHADOW_ON_HEAP] = {.effects = EFFECTS(BORROWS(1)), .result = RESULT_SPARE},
     [RT_SHADOW_ON_TAPE] = {.effects = EFFECTS(BORROWS(1)), .result = RESULT_BORROWED, .result_argument = 1},
     [RT_SHADOW_SIZE] = {.effects = EFFECTS(BORROWS(1), BORROWS(2))},

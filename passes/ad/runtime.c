@@ -102,6 +102,7 @@ static const struct {
     {"LARGEST_CHUNK", 64 << 20},
     {"ABSURD_SIZE", INT64_C(1) << 46},
     {"RELAXED", __ATOMIC_RELAXED},
+    {"SEQUENTIAL", __ATOMIC_SEQ_CST},
     {"ACQUIRE_RELEASE", __ATOMIC_ACQ_REL},
 };
 
@@ -109,6 +110,7 @@ static const char *const routine_names[RT_COUNT] = {
     [RT_BEGIN] = "begin",
     [RT_END] = "end",
     [RT_RESERVE] = "reserve",
+    [RT_REWIND] = "rewind",
     [RT_SHADOW_ON_HEAP] = "shadow_on_heap",
     [RT_SHADOW_ON_TAPE] = "shadow_on_tape",
     [RT_SHADOW_SIZE] = "shadow_size",

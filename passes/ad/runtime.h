@@ -21,6 +21,8 @@ typedef enum Routine {
   RT_END,
   /* (context, size) -> uninitialized tape memory that never moves. The size is a multiple of TAPE_ALIGNMENT. */
   RT_RESERVE,
+  /* (context, mark). Takes back all that was reserved since `mark`, a reservation of no bytes. */
+  RT_REWIND,
   /* (context, size, escapes: bool) -> a zeroed shadow block, for a tangent. One that escapes comes straight from
      calloc, and is the user's to free if it is still there at the end. */
   RT_SHADOW_ON_HEAP,

@@ -41,6 +41,8 @@ Sweep *begin_sweep(Reversal *reversal, Function *forward, Value *context, bool i
 void reverse_sweep(Sweep *sweep)
 {
   const Module *module = sweep->forward->module;
+  if (is_enabled(module, OPTIMIZE_FUSE) && fuse_loops(sweep))
+    simplify(sweep->forward);
   find_reloadable(sweep);
   if (is_enabled(module, OPTIMIZE_SNAPSHOT) && take_snapshots(sweep, sweep->reversal->regions)) {
     hoist_invariants(sweep->forward);

@@ -22,7 +22,9 @@ typedef struct Sweep {
   Function *forward, *reverse;
   bool is_outermost; /* then the two end up as one function; otherwise `reverse` takes the record of `forward` */
   bool has_record;   /* for what it keeps outside loops, which otherwise stays in variables */
+  bool is_unlikely;  /* it is an iteration of a general copy of a loop */
   Value *context;
+  Value **seeds; /* of an iteration that is reversed at once: the adjoints of its results; otherwise null */
   const bool *linear_parameters, *linear_results; /* of `forward`, as it was linearized */
   unsigned result_count;
   Map mirrors;         /* the reverse block of each forward one */

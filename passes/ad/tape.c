@@ -179,7 +179,8 @@ static void lay_variables(Taper *taper, Frame *frame)
 static void lay_record(Taper *taper, Frame *frame)
 {
   const Sweep *sweep = taper->sweep;
-  Builder builder = after_definition(taper->module, sweep->context, NULL);
+  Builder builder = sweep->seeds ? builder_before(taper->module, sweep->forward->body->first)
+                                 : after_definition(taper->module, sweep->context, NULL);
   assign_offsets(taper, frame);
   frame->base = frame->size ? reserve_tape(sweep, &builder, build_i64(&builder, frame->size))
                             : const_int(taper->module, TY_PTR, 0);

@@ -287,7 +287,8 @@ void transpose(Sweep *sweep)
     add_parameter(module, body, TY_PTR);
   for_each (returned, forward->last->operands)
     if (sweep->linear_results[returned_at])
-      accumulate(&transposer, returned, OP_ADD, add_parameter(module, body, returned->type));
+      accumulate(&transposer, returned, OP_ADD,
+                 sweep->seeds ? sweep->seeds[returned_at] : add_parameter(module, body, returned->type));
   transpose_block(&transposer, forward);
   TypeList results = {0};
   for_each (parameter, forward->parameters)

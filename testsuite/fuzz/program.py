@@ -15,7 +15,7 @@ import loops
 import memory
 import objects
 import storage
-from expressions import value
+import sums
 from scope import Array, Production, Scope, Unit, View
 from tree import Block, Statement, render
 
@@ -202,5 +202,5 @@ def generate(seed: int) -> Program:
     if seed % SEEDS_PER_LONG_PROGRAM == SEEDS_PER_LONG_PROGRAM - 1:
         body = lengthen(scope, body)
     signature = f"DIFFERENTIABLE double f{seed}({PARAMETERS.format('' if may_overlap else 'restrict ')}) {{"
-    function = Statement(signature, *region.parts, start, [body], f"return {value(scope)};", "}")
+    function = Statement(signature, *region.parts, start, [body], *sums.ending(scope).parts, "}")
     return Program(seed, [Statement(*unit.declarations), *unit.helpers, function], description)

@@ -26,7 +26,8 @@ __attribute__((differentiable)) void square_in_place(float *x, int n)
     x[i] *= x[i];
 }
 
-/* { dg-final { scan-compiler-output {'iterate'\s+\S+ 'state', 8 bytes for each iteration of the loop at line 10} } } */
+/* { dg-final { scan-compiler-output {:10:\d+: the tape grows with this loop: it carries 'state'} } } */
+/* { dg-final { scan-compiler-output {\S+ 'state', 8 bytes for each iteration of the loop at line 10} } } */
 /* { dg-final { scan-compiler-output {'state'[^\n]*: it is carried from one iteration to the next} } } */
 /* { dg-final { scan-compiler-output {:19:\d+: the result of 'exp', 8 bytes[^\n]*never made twice} } } */
 /* { dg-final { scan-compiler-output {:26:\d+: [^\n]*4 bytes[^\n]*may be overwritten} } } */
