@@ -170,7 +170,7 @@ struct Instr {
   bool may_overlap;  /* copy */
   bool descending;   /* for */
   bool is_parallel;  /* for: no iteration touches memory that another writes */
-  bool is_remainder; /* for: it runs the few iterations that vectors left over, and is to stay short */
+  bool is_remainder; /* for: it runs the few iterations that whole blocks left over, and is to stay short */
   bool is_unlikely;  /* if: the condition is seldom true */
   bool is_contained; /* opaque: it touches no memory but what its operands address */
 };

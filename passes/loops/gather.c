@@ -44,12 +44,6 @@ static Value *take_amounts(Builder *builder, const Array *array, int64_t offset,
   return total;
 }
 
-static void add_to_memory(Builder *builder, Value *address, Value *amount, Access access)
-{
-  Value *old = build_load(builder, amount->type, address);
-  old->definition->access = build_store(builder, address, build_binary(builder, OP_ADD, old, amount))->access = access;
-}
-
 bool gather_sums(const Walk *walk, const Array *array, Value *end)
 {
   Module *module = walk->function->module;

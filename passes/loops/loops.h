@@ -25,6 +25,8 @@ void keep_rounding(Function *function);
 void speed_up_loops(Function *function);
 
 /* Each takes a `for`, and says whether it left anything to simplify. */
+bool jam_loop(Function *function, Instr *loop);
+bool collect_sums(Function *function, Instr *loop);
 bool vectorize_loop(Function *function, Instr *loop);
 bool reorder_loop(Function *function, Instr *loop);
 

@@ -10,7 +10,10 @@ typedef bool LoopPass(Function *function, Instr *loop);
 static const struct {
   Optimization name;
   LoopPass *run;
-} passes[] = {{OPTIMIZE_VECTORIZE, vectorize_loop}, {OPTIMIZE_REORDER, reorder_loop}};
+} passes[] = {{OPTIMIZE_JAM, jam_loop},
+              {OPTIMIZE_COLLECT, collect_sums},
+              {OPTIMIZE_VECTORIZE, vectorize_loop},
+              {OPTIMIZE_REORDER, reorder_loop}};
 
 void start_loop_at(Module *module, Instr *loop, Value *start)
 {
@@ -57,17 +60,19 @@ void keep_rounding(Function *function)
   }
 }
 
-/* Inner loops first. The general copies of loops are not worth the code. */
+/* Outer loops first. The general copies of loops are not worth the code. */
 static bool run_in_block(Function *function, Block *block, LoopPass *run)
 {
   bool changed = false;
   for_each_instr (instr, block) {
     resolve_operands(instr);
+    if (instr->op == OP_FOR && instr->blocks[0]->last->op == OP_YIELD && !instr->lanes && !instr->is_remainder) {
+      resolve_all(instr->blocks[0]);
+      changed |= run(function, instr);
+    }
     for_each_owned_block (inner, instr)
       if (!instr->is_unlikely || inner != instr->blocks[0])
         changed |= run_in_block(function, inner, run);
-    if (instr->op == OP_FOR && instr->blocks[0]->last->op == OP_YIELD && !instr->lanes && !instr->is_remainder)
-      changed |= run(function, instr);
   }
   return changed;
 }

@@ -73,9 +73,15 @@ Map find_summed(const Function *function, const Map *uses, const Block *block)
   for_each_nested (store, block) {
     const Instr *load = summed_load(function, uses, store);
     if (load) {
-      map_add(&summed, load);
-      map_add(&summed, store);
+      map_put(&summed, load, store);
+      map_put(&summed, store, load);
     }
   }
   return summed;
+}
+
+void add_to_memory(Builder *builder, Value *address, Value *amount, Access access)
+{
+  Value *old = build_load(builder, amount->type, address);
+  old->definition->access = build_store(builder, address, build_binary(builder, OP_ADD, old, amount))->access = access;
 }

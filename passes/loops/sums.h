@@ -2,7 +2,7 @@
 #ifndef AUTODIFF_SUMS_H
 #define AUTODIFF_SUMS_H
 
-#include "ir/ir.h"
+#include "ir/build.h"
 
 /* How often each value is an operand within a block, for `map_number`. */
 Map count_uses(Arena *arena, const Block *block);
@@ -20,7 +20,9 @@ Value *amount_added(const Instr *instr, const Value *sum);
 /* The load of `*p = *p + amount`, if `store` ends such an update of a shadow, nothing else uses the old or the new
    value, and no store in between may meet it. Such updates may trade places, even where they overlap. */
 Instr *summed_load(const Function *function, const Map *uses, const Instr *store);
-/* The set of the loads and stores of all such updates in a block. */
+/* Maps the load of each such update in a block to its store, and the store to the load. */
 Map find_summed(const Function *function, const Map *uses, const Block *block);
+
+void add_to_memory(Builder *builder, Value *address, Value *amount, Access access);
 
 #endif
