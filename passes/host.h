@@ -55,8 +55,8 @@ struct Host {
   FILE *ir_dump;                   /* the IR after each stage, or null */
   bool verify;                     /* after each stage */
   bool keeps_statements;           /* lifting gives each instruction an origin, and leaves variadic calls alone */
-  bool keeps_edges;                /* it also keeps abnormal edges, unwinding, and the bounds of trailing arrays */
-  int64_t tape_cache_bytes;        /* how much released tape is kept for later calls */
+  bool follows_pointers;    /* lifting keeps every edge and every bound, and makes nothing that could be lowered */
+  int64_t tape_cache_bytes; /* how much released tape is kept for later calls */
   bool is_disabled[OPTIMIZATION_COUNT];
 };
 

@@ -29,18 +29,6 @@ static InstrList indirect_calls(const Program *program)
   return calls;
 }
 
-static bool can_call(const Instr *call, const Function *callee)
-{
-  unsigned count = call->operands.count - 1, expected = callee->parameter_types.count;
-  if (count < expected || (count > expected && !callee->is_variadic) ||
-      call->results.count > callee->result_types.count)
-    return false;
-  for_each (type, callee->parameter_types)
-    if (operand_of(call, 1 + type_at)->type != type)
-      return false;
-  return !call->results.count || result_of(call)->type == callee->result_types.items[0];
-}
-
 /* The call moves to the second arm, and the branch takes over its results. */
 static void peel(Module *module, Instr *call, const Function *callee)
 {

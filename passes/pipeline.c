@@ -137,6 +137,11 @@ static void prepare(Pipeline *pipeline, Function *function)
 {
   Progress *progress = progress_of(pipeline, function);
   progress->is_recursive |= progress->is_started && !progress->is_finished;
+  /* A model of `qsort` is in shape already, but may call the user's comparison. */
+  if (!function->can_lift && !progress->request && function->body && !progress->is_finished) {
+    progress->is_finished = true;
+    prepare_callees(pipeline, function);
+  }
   if (progress->is_started || !(function->can_lift || progress->request))
     return;
   progress->is_started = true;

@@ -8,9 +8,6 @@
 
 namespace {
 
-/* A descriptor starts with the static chain. */
-constexpr int tag_offset = 8;
-
 /* A version's body, and the call that each of its edits is for. */
 struct Body {
   cgraph_node *node;
@@ -20,7 +17,7 @@ struct Body {
 struct Editor {
   std::map<const Version *, Body> bodies;
   std::set<tree> without_trampoline;
-  std::map<tree, unsigned> tags; /* of those with a descriptor */
+  std::map<tree, unsigned> tags;
 };
 
 tree decl_of(const Function *function)
@@ -66,44 +63,25 @@ tree emit_before(gimple *statement, tree expression)
   return value;
 }
 
-tree descriptor_part(tree closure, tree type, int offset)
+tree emit_tag_in(gimple *statement, tree closure)
 {
-  return build2(MEM_REF, build_aligned_type(type, BITS_PER_UNIT), closure,
-                build_int_cst(build_pointer_type(type), offset));
-}
-
-tree chain_in(tree closure)
-{
-  return descriptor_part(closure, ptr_type_node, 0);
-}
-
-tree tag_in(tree closure)
-{
-  return descriptor_part(closure, unsigned_type_node, tag_offset);
+  tree type = build_aligned_type(unsigned_type_node, BITS_PER_UNIT);
+  tree address = emit_before(statement, fold_convert(ptr_type_node, closure));
+  return fold_build2(MEM_REF, type, address, build_int_cst(build_pointer_type(unsigned_type_node), 0));
 }
 
 /* Trampolines. */
-
-void store_before(gimple *statement, tree target, tree value)
-{
-  gimple_stmt_iterator at = gsi_for_stmt(statement);
-  gassign *store = gimple_build_assign(target, value);
-  gimple_set_location(store, gimple_location(statement));
-  gsi_insert_before(&at, store, GSI_SAME_STMT);
-}
 
 void remove_trampoline(const Editor &editor, gcall *call, Trampoline trampoline)
 {
   tree frame = fold_convert(ptr_type_node, build_fold_addr_expr(trampoline.frame));
   tree closure = fold_build_pointer_plus_hwi(frame, trampoline.offset), result = gimple_call_lhs(call);
   auto tag = editor.tags.find(trampoline.nested);
-  if (trampoline.is_filled && tag != editor.tags.end()) {
-    tree descriptor = make_ssa_name(ptr_type_node);
-    store_before(call, descriptor, emit_before(call, closure));
-    store_before(call, chain_in(descriptor), emit_before(call, frame));
-    store_before(call, tag_in(descriptor), build_int_cst(unsigned_type_node, tag->second));
-  }
-  gimple *replacement = result ? (gimple *)gimple_build_assign(result, emit_before(call, closure)) : gimple_build_nop();
+  gimple *replacement = gimple_build_nop();
+  if (result)
+    replacement = gimple_build_assign(result, emit_before(call, closure));
+  else if (trampoline.is_filled && tag != editor.tags.end())
+    replacement = gimple_build_assign(emit_tag_in(call, closure), build_int_cst(unsigned_type_node, tag->second));
   gimple_stmt_iterator at = gsi_for_stmt(call);
   unlink_stmt_vdef(call);
   if (gimple_vdef(call) && TREE_CODE(gimple_vdef(call)) == SSA_NAME)
@@ -113,15 +91,14 @@ void remove_trampoline(const Editor &editor, gcall *call, Trampoline trampoline)
 
 /* Calls. */
 
-void make_direct(const Editor &editor, gcall *call, tree pointer, DirectTarget target, bool has_descriptor)
+void make_direct(const Editor &editor, gcall *call, tree pointer, DirectTarget target)
 {
   tree decl = decl_of(target.function);
   if (target.is_closure) {
-    tree closure = emit_before(call, fold_convert(ptr_type_node, pointer));
-    tree chain = has_descriptor ? chain_in(closure) : fold_build_pointer_plus_hwi(closure, -trampoline_offset(decl));
+    tree chain = fold_build_pointer_plus_hwi(fold_convert(ptr_type_node, pointer), -trampoline_offset(decl));
     gimple_call_set_chain(call, emit_before(call, chain));
   }
-  gimple_call_set_fndecl(call, target.clone ? editor.bodies.at(target.clone).node->decl : decl);
+  gimple_call_set_fndecl(call, target.version ? editor.bodies.at(target.version).node->decl : decl);
   update_stmt(call);
 }
 
@@ -133,7 +110,7 @@ void test_tag_instead(gcall *direct, tree pointer, unsigned tag)
     gimple_assign_set_rhs1(SSA_NAME_DEF_STMT(operand), null_pointer_node);
     update_stmt(SSA_NAME_DEF_STMT(operand));
   }
-  tree found = emit_before(test, tag_in(emit_before(test, fold_convert(ptr_type_node, pointer))));
+  tree found = emit_before(test, emit_tag_in(test, pointer));
   gimple_cond_set_condition(test, EQ_EXPR, found, build_int_cst(unsigned_type_node, tag));
   update_stmt(test);
 }
@@ -149,7 +126,6 @@ void edit_call(const Editor &editor, gcall *call, const CallEdit &edit)
   }
   tree pointer = gimple_call_fn(call);
   unsigned last = edit.targets.count - 1;
-  bool has_descriptor = last && edit.targets.items[last - 1].is_closure;
   for (unsigned i = 0; i < last; i++) {
     DirectTarget target = edit.targets.items[i];
     tree decl = decl_of(target.function);
@@ -159,9 +135,9 @@ void edit_call(const Editor &editor, gcall *call, const CallEdit &edit)
     gcall *direct = gimple_ic(call, cgraph_node::get_create(decl), profile_probability::even());
     if (target.is_closure)
       test_tag_instead(direct, pointer, editor.tags.at(decl));
-    make_direct(editor, direct, pointer, target, has_descriptor);
+    make_direct(editor, direct, pointer, target);
   }
-  make_direct(editor, call, pointer, edit.targets.items[last], has_descriptor);
+  make_direct(editor, call, pointer, edit.targets.items[last]);
 }
 
 /* A callee that is now known may not return, throw or touch memory. */
@@ -206,7 +182,7 @@ bool apply_closure_plan(const ClosurePlan &plan)
   Editor editor;
   for_each (nested, plan.without_trampoline)
     editor.without_trampoline.insert(decl_of(nested));
-  for_each (nested, plan.with_descriptor)
+  for_each (nested, plan.tagged)
     editor.tags[decl_of(nested)] = nested_at;
   /* Every clone is of a body that has not been edited. */
   for_each (version, plan.versions)
@@ -214,8 +190,5 @@ bool apply_closure_plan(const ClosurePlan &plan)
   bool changed = false;
   for_each (version, plan.versions)
     changed |= edit_body(editor, *version);
-  /* Without optimization GCC outputs a static function that nothing calls, trampolines and all. */
-  for_each (function, plan.replaced)
-    cgraph_node::get(decl_of(function))->force_output = false;
   return changed;
 }

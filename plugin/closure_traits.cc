@@ -30,11 +30,11 @@ tree member_addressed(const gimple *call)
   return is_fixed ? member : NULL_TREE;
 }
 
-/* Whether a nested function's address is just where its trampoline lies, and a descriptor would fit there. */
+/* Whether a nested function's address is just where its trampoline lies, and a tag would fit there. */
 bool has_plain_trampolines()
 {
   return !targetm.calls.trampoline_adjust_address && TRAMPOLINE_ALIGNMENT <= STACK_BOUNDARY &&
-         TRAMPOLINE_SIZE >= 2 * POINTER_SIZE_UNITS;
+         TRAMPOLINE_SIZE >= POINTER_SIZE_UNITS;
 }
 
 std::vector<cgraph_edge *> calls_of(built_in_function code)
@@ -75,32 +75,43 @@ const char *why_not_read(cgraph_node *node)
   return nullptr;
 }
 
-const char *why_not_cloned(tree decl)
+const char *why_not_specialized(tree decl)
 {
   for (const auto &entry : unclonable)
     if (has_attribute(entry.attribute, decl))
       return entry.reason;
-  return tree_versionable_function_p(decl) ? nullptr : "has a label that a nested function or a table names";
+  return nullptr;
 }
 
 bool is_visible(cgraph_node *node)
 {
+  ipa_ref *reference;
+  for (unsigned i = 0; node->iterate_referring(i, reference); i++)
+    if (reference->use != IPA_REF_ADDR || !is_a<cgraph_node *>(reference->referring))
+      return true;
   tree decl = node->decl;
   return TREE_PUBLIC(decl) || DECL_PRESERVE_P(decl) || DECL_STATIC_CONSTRUCTOR(decl) || DECL_STATIC_DESTRUCTOR(decl) ||
-         node->has_aliases_p() || has_attribute("differentiable", decl) || flag_keep_static_functions ||
-         (node->address_taken ? !DECL_STATIC_CHAIN(decl) || nested_by_field.empty() : !node->callers);
+         has_attribute("differentiable", decl) || flag_keep_static_functions || !node->referred_to_p();
 }
 
 ClosureTraits describe(Arena *arena, const Function *function)
 {
   tree decl = tree_of(function->symbol->origin);
   cgraph_node *node = cgraph_node::get(decl);
-  ClosureTraits traits = {count_statements(node), is_visible(node), 0, {}, why_not_read(node), why_not_cloned(decl)};
+  ClosureTraits traits = {};
+  traits.size = count_statements(node);
+  traits.is_visible = is_visible(node);
+  traits.can_clone = tree_versionable_function_p(decl);
+  traits.why_not_read = why_not_read(node);
+  traits.why_not_specialized = why_not_specialized(decl);
   unsigned index = is_passed_by_address(TREE_TYPE(TREE_TYPE(decl)));
+  Map memory = {arena, nullptr, 0, 0};
   for (tree parameter = DECL_ARGUMENTS(decl); parameter && index < 64; parameter = DECL_CHAIN(parameter), index++)
-    traits.function_parameters |= uint64_t{FUNCTION_POINTER_TYPE_P(TREE_TYPE(parameter))} << index;
+    traits.closure_parameters |= uint64_t{leads_to_function(&memory, shape_of(TREE_TYPE(parameter)), 1)} << index;
   for (cgraph_edge *call = node->callers; call; call = call->next_caller)
-    list_push(arena, traits.callers, function_for(call->caller->decl));
+    list_push(arena, traits.users, function_for(call->caller->decl));
+  for_each (taker, function->symbol->address_takers)
+    list_push(arena, traits.users, taker);
   return traits;
 }
 
@@ -111,10 +122,10 @@ const gcall *call_of(const Instr *instr)
   return safe_dyn_cast<const gcall *>(static_cast<const gimple *>(instr->origin));
 }
 
-TrampolineUse trampoline_use(const Instr *call)
+Function *trampoline_of(const Instr *call)
 {
-  Trampoline trampoline = call_of(call) ? trampoline_in(call_of(call)) : Trampoline{};
-  return {trampoline.nested ? function_for(trampoline.nested) : nullptr, trampoline.offset};
+  tree nested = call_of(call) ? trampoline_in(call_of(call)).nested : NULL_TREE;
+  return nested ? function_for(nested) : nullptr;
 }
 
 bool is_passed_alike(tree left, tree right)
@@ -138,8 +149,19 @@ bool agrees(const Instr *instr, const Function *callee)
   return !parameter && (callee->is_variadic || index == gimple_call_num_args(call));
 }
 
+bool is_sure_to_inline(tree caller, tree callee)
+{
+  if (!has_body(callee) || cgraph_node::get(callee)->indirect_calls || !tree_inlinable_function_p(callee))
+    return false;
+  /* Two such functions could come to call each other. */
+  for (cgraph_edge *call = cgraph_node::get(callee)->callees; call; call = call->next_callee)
+    if (has_attribute("always_inline", call->callee->decl) && !DECL_IN_SYSTEM_HEADER(call->callee->decl))
+      return false;
+  return DECL_FUNCTION_SPECIFIC_TARGET(caller) == DECL_FUNCTION_SPECIFIC_TARGET(callee);
+}
+
 /* A direct call of these means more than an indirect one, or may be an error. */
-const char *why_not_direct(const Instr *instr, const Function *callee)
+const char *why_not_direct(const Function *caller, const Instr *instr, const Function *callee)
 {
   const gcall *call = call_of(instr);
   tree decl = tree_of(callee->symbol->origin);
@@ -149,10 +171,9 @@ const char *why_not_direct(const Instr *instr, const Function *callee)
     return "is not meant to be called by name";
   if (gimple_call_must_tail_p(call))
     return "must be a tail call";
-  if (!has_attribute("always_inline", decl))
-    return nullptr;
-  bool can_inline = has_body(decl) && !cgraph_node::get(decl)->indirect_calls && !instr->is_pinned;
-  return can_inline ? nullptr : "is 'always_inline', and may not be inlined there";
+  if (has_attribute("always_inline", decl) && !is_sure_to_inline(tree_of(caller->symbol->origin), decl))
+    return "is 'always_inline', and may not be inlined there";
+  return nullptr;
 }
 
 Value *read_constant(const Symbol *constant, int64_t offset)
@@ -173,7 +194,7 @@ Value *read_constant(const Symbol *constant, int64_t offset)
 
 } // namespace
 
-const ClosureHost closure_host = {describe, trampoline_use, agrees, why_not_direct, read_constant};
+const ClosureHost closure_host = {describe, trampoline_of, agrees, why_not_direct, read_constant};
 
 std::vector<cgraph_node *> find_trampolines()
 {

@@ -132,7 +132,7 @@ bool specialize(bool only_trampolines, bool explains_misses)
   Host host = {};
   host.lift = lift_function;
   host.remark = dump_enabled_p() ? report_remark : nullptr;
-  host.keeps_statements = host.keeps_edges = true;
+  host.keeps_statements = host.follows_pointers = true;
   Module module = {};
   module.host = &host;
   bridge_begin(&module);

@@ -3,7 +3,7 @@
    Needs:  GIMPLE just after it enters SSA form.
    Leaves: flat form. Blocks are visited in reverse postorder, so each name is bound before its uses, and a block
            exists only if a lifted one jumps to it. Edges that only unwinding takes are left out,
-           unless the host keeps edges. */
+           unless the host follows pointers. */
 #include "lift.h"
 
 Lifter::Lifter(Function *lifted) : function(lifted), module(lifted->module)
@@ -148,6 +148,9 @@ void Lifter::assign(tree target, Parts parts)
     return;
   tree type = TREE_TYPE(target);
   check_modelled(type);
+  /* `*out = malloc(size)` gives the block its type. */
+  if (POINTER_TYPE_P(type) && module->host->follows_pointers)
+    note_pointee(parts[0], TREE_TYPE(type));
   if (TREE_CODE(target) != SSA_NAME)
     return store(target, parts);
   if (tree variable = pinned_variable(target))
@@ -312,7 +315,7 @@ static edge lift_unusual_edges(Lifter &lifter, basic_block source, gimple *last)
   FOR_EACH_EDGE(path, at, source->succs)
   {
     if (path->flags & EDGE_FAKE || path->dest == EXIT_BLOCK_PTR_FOR_FN(cfun) ||
-        (path->flags & EDGE_EH && (!lifter.module->host->keeps_edges || only_unwinds(path->dest))))
+        (path->flags & EDGE_EH && (!lifter.module->host->follows_pointers || only_unwinds(path->dest))))
       continue;
     if (path->dest == lifter.dispatcher)
       lifter.lift_nonlocal_edges(last);

@@ -186,6 +186,9 @@ Value *Lifter::arithmetic(tree_code code, tree type, Value *left, Value *right)
   case POINTER_PLUS_EXPR:
     return build_offset(&builder, left, convert(TY_I64, right));
   case POINTER_DIFF_EXPR:
+    /* It cannot lead from one object to another. */
+    if (module->host->follows_pointers)
+      return undefined_value(module, scalar_of(type));
     left = convert(TY_I64, left);
     return convert_to(type, binary(OP_SUB, left, convert(TY_I64, right)));
   case LROTATE_EXPR:

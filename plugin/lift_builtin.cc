@@ -3,11 +3,6 @@
    Library functions are known by name, so that -fno-builtin and the C library's fortified wrappers change nothing. */
 #include "lift.h"
 
-static bool has_prefix(const char *name, const char *prefix)
-{
-  return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
 static Value *argument(Lifter &lifter, gcall *call, unsigned index)
 {
   return lifter.value_of(gimple_call_arg(call, index));

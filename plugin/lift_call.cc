@@ -66,6 +66,19 @@ static Value *demote(Lifter &lifter, Value *value, tree declared)
   return was_integer || was_float ? lifter.convert(type, value) : value;
 }
 
+/* A chain that is computed from a closure may seem to come from another, so it says which frame it is. */
+static Value *lift_chain(Lifter &lifter, tree operand, const Function *callee)
+{
+  Value *chain = lifter.value_of(operand);
+  const function *body = callee ? DECL_STRUCT_FUNCTION(tree_of(callee->symbol->origin)) : nullptr;
+  if (!defined_by(chain, OP_OFFSET) || !body || !body->static_chain_decl || lifter.module->host->keeps_statements)
+    return chain;
+  chain = build_unary(&lifter.builder, OP_MEMBER, chain);
+  chain->definition->size = int_size_in_bytes(TREE_TYPE(TREE_TYPE(body->static_chain_decl)));
+  chain->definition->is_exact = true;
+  return chain;
+}
+
 static void add_arguments(Lifter &lifter, gcall *call, const Function *callee, Operands &operands)
 {
   auto_vec<tree> declared;
@@ -89,8 +102,8 @@ static void add_arguments(Lifter &lifter, gcall *call, const Function *callee, O
       operands.add(lifter.value_of(argument));
     }
   }
-  if (tree chain = gimple_call_chain(call))
-    operands.add(lifter.value_of(chain));
+  if (gimple_call_chain(call))
+    operands.add(lift_chain(lifter, gimple_call_chain(call), callee));
 }
 
 /* A cast, or a declaration with no prototype, lets a call disagree with its callee. */

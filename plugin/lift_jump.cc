@@ -33,7 +33,7 @@ void Lifter::prepare_landings()
 {
   basic_block block;
   FOR_EACH_BB_FN(block, cfun)
-  if (is_dispatcher(block) && !module->host->keeps_edges)
+  if (is_dispatcher(block) && !module->host->follows_pointers)
     dispatcher = block;
   if (!dispatcher)
     return;
@@ -97,7 +97,7 @@ bool Lifter::lift_jump_call(gcall *call)
   tree decl = gimple_call_fndecl(call);
   switch (decl && fndecl_built_in_p(decl, BUILT_IN_NORMAL) ? DECL_FUNCTION_CODE(decl) : BUILT_IN_NONE) {
   case BUILT_IN_SETJMP_SETUP:
-    if (!module->host->keeps_edges)
+    if (!module->host->follows_pointers)
       lift_builtin_setjmp(*this, call);
     return true;
   case BUILT_IN_SETJMP_RECEIVER:

@@ -45,7 +45,7 @@ Value *Lifter::address_of_twin(tree table)
 {
   if (!cfun->has_forced_label_in_static || !walk_tree(&DECL_INITIAL(table), find_label, nullptr, nullptr))
     return nullptr;
-  if (module->host->keeps_edges) {
+  if (module->host->follows_pointers) {
     obstruct("a table of labels", use_switch);
     return nullptr;
   }

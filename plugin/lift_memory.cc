@@ -78,6 +78,12 @@ static bool is_bounded_array(tree field)
   return int_size_in_bytes(TREE_TYPE(field)) > 0 && DECL_CHAIN(field);
 }
 
+static bool is_captured_variable(tree field)
+{
+  tree type = TYPE_IDENTIFIER(TREE_TYPE(field));
+  return shape_of(DECL_CONTEXT(field))->is_frame && !(type && id_equal(type, "__builtin_trampoline"));
+}
+
 static Value *address_of_field(Lifter &lifter, tree reference)
 {
   tree field = TREE_OPERAND(reference, 1), type = TREE_TYPE(field);
@@ -86,11 +92,14 @@ static Value *address_of_field(Lifter &lifter, tree reference)
   if (!const_get_int(origin, &fixed))
     address = advance(lifter, address, origin, NULL_TREE);
   address = advance(lifter, address, lifter.number(TY_I64, fixed + bytes), type);
-  if (TREE_CODE(type) != ARRAY_TYPE || TREE_CODE(DECL_CONTEXT(field)) != RECORD_TYPE ||
-      !(is_bounded_array(field) || lifter.module->host->keeps_edges))
+  bool is_array = TREE_CODE(type) == ARRAY_TYPE && TREE_CODE(DECL_CONTEXT(field)) == RECORD_TYPE;
+  bool is_variable = lifter.module->host->follows_pointers && is_captured_variable(field);
+  bool is_bounded = is_variable || (is_array && is_bounded_array(field));
+  if (!is_bounded && !(is_array && lifter.module->host->follows_pointers))
     return address;
   address = build_unary(&lifter.builder, OP_MEMBER, address);
-  address->definition->size = is_bounded_array(field) ? int_size_in_bytes(type) : int64_t{UNKNOWN_SIZE};
+  address->definition->size = is_bounded ? int_size_in_bytes(type) : int64_t{UNKNOWN_SIZE};
+  address->definition->is_exact = is_variable;
   lifter.note_pointee(address, type);
   return address;
 }

@@ -292,7 +292,8 @@ bool Lifter::lift_list_call(gcall *call)
   if (!decl || !fndecl_built_in_p(decl, BUILT_IN_NORMAL) || !gimple_call_num_args(call))
     return false;
   built_in_function code = DECL_FUNCTION_CODE(decl);
-  if ((code != BUILT_IN_VA_START && code != BUILT_IN_VA_COPY && code != BUILT_IN_VA_END) || module->host->keeps_edges)
+  if ((code != BUILT_IN_VA_START && code != BUILT_IN_VA_COPY && code != BUILT_IN_VA_END) ||
+      module->host->follows_pointers)
     return false;
   if (code == BUILT_IN_VA_START && !packed_arguments)
     obstruct("'va_start'", "pass the values in an array");

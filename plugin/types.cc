@@ -140,6 +140,7 @@ static const Shape *enter_record(tree type, ShapeList &fresh)
   }
   shape->kind = SHAPE_RECORD;
   shape->is_union = TREE_CODE(type) != RECORD_TYPE;
+  shape->is_frame = TYPE_IDENTIFIER(type) && has_prefix(IDENTIFIER_POINTER(TYPE_IDENTIFIER(type)), "FRAME.");
   for (tree field = TYPE_FIELDS(type); field; field = DECL_CHAIN(field)) {
     if (TREE_CODE(field) != FIELD_DECL || DECL_BIT_FIELD_TYPE(field))
       continue;
@@ -194,6 +195,9 @@ static const Shape *enter_shape(tree type, ShapeList &fresh)
   type = TYPE_MAIN_VARIANT(type);
   if (VOID_TYPE_P(type))
     return nullptr;
+  /* Under -flto, pointer members have been made to point to incomplete copies of their structs. */
+  if (RECORD_OR_UNION_TYPE_P(type) && !COMPLETE_TYPE_P(type) && TYPE_CANONICAL(type))
+    type = TYPE_MAIN_VARIANT(TYPE_CANONICAL(type));
   if (void *known = map_get(&shapes.by_type, type))
     return (const Shape *)known;
   if (RECORD_OR_UNION_TYPE_P(type))

@@ -11,6 +11,11 @@ static inline tree tree_of(Origin origin)
   return (tree) const_cast<void *>(origin);
 }
 
+static inline bool has_prefix(const char *name, const char *prefix)
+{
+  return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
 /* A complex number or a vector has several parts. Any other type is its own only part. */
 unsigned part_count(tree type);
 tree part_type(tree type);

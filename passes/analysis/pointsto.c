@@ -301,10 +301,22 @@ static int64_t window_size(const Instr *instr, int64_t stride)
   return array->size > array->element->size && record->size > 0 && stride % record->size == 0 ? array->size : 0;
 }
 
+/* A pointer may hold any of several functions and closures, of which only one gives a call its static chain. */
+static bool narrow_to_frame(Target *target, int64_t size)
+{
+  const Object *object = target->object;
+  if (!object->shape || !object->shape->is_frame)
+    return !(object->symbol && object->symbol->function);
+  target->place = (Place){0};
+  return object->shape->size == size;
+}
+
 static void visit_address_arithmetic(PointsTo *points_to, const Instr *instr)
 {
   TargetList bases = targets_of(points_to, operand_of(instr, 0));
   for_each (target, bases) {
+    if (instr->op == OP_MEMBER && instr->is_exact && !narrow_to_frame(&target, instr->size))
+      continue;
     if (instr->op == OP_OFFSET)
       target.place = place_after_offset(target.place, operand_of(instr, 1));
     Run run = target.place.run;

@@ -75,6 +75,9 @@ const Pointer *follow_address(Walk *walk, const Instr *instr)
 {
   const Pointer *base = pointer_of(walk, operand_of(instr, 0));
   int64_t bytes;
+  /* Nothing leads from a captured variable to the rest of its frame. */
+  if (instr->op == OP_MEMBER && instr->is_exact && !may_touch_cell(walk, base, instr->size))
+    return walk->finder->unknown;
   if (instr->op == OP_MEMBER)
     return move_pointer(walk, base, confine_to, instr->size);
   if (const_get_int(operand_of(instr, 1), &bytes))
@@ -82,7 +85,15 @@ const Pointer *follow_address(Walk *walk, const Instr *instr)
   /* Null plus a number is a way to make a pointer of it. */
   if (base == walk->finder->nothing)
     return walk->finder->unknown;
-  return base->count ? move_pointer(walk, base, spread_by, known_factor(operand_of(instr, 1))) : base;
+  const Value *index = operand_of(instr, 1);
+  return base->count
+             ? move_pointer(walk, base, has_negative_term(index) ? spread_back_by : spread_by, known_factor(index))
+             : base;
+}
+
+const Pointer *somewhere_from(Walk *walk, const Pointer *pointer)
+{
+  return either_of(walk, move_pointer(walk, pointer, spread_by, 1), walk->finder->unknown);
 }
 
 /* Loads and stores. */
@@ -124,8 +135,22 @@ bool may_touch_cell(Walk *walk, const Pointer *address, int64_t size)
 typedef enum Use {
   AS_POINTER,
   AS_DATA,
-  AS_FLOAT /* at a variable index, it is taken to stay among floats */
+  AS_FLOAT, /* at a variable index, it stays among floats unless a union lets it out */
+  AS_BYTES  /* a copy, which may run from one member into the next */
 } Use;
+
+/* Arithmetic on bytes can lead from an array to the struct around it, and a pointer that is then used shows that it
+   may have. */
+static Touch touch_by(const Contents *contents, Referent referent, int64_t size, Use use)
+{
+  if (use == AS_FLOAT && referent.at.stride && contents && contents->layout && !contents->layout->has_union)
+    return (Touch){.is_elsewhere = true};
+  if (use == AS_POINTER && referent.at.stride % CELL_SIZE)
+    referent.at = unconfined(referent.at);
+  if (use == AS_BYTES && size == UNKNOWN_SIZE)
+    referent.at.high = start_of_object.high;
+  return touch_of(contents, referent, size);
+}
 
 static const Pointer *load(Walk *walk, const Pointer *address, int64_t size, Use use)
 {
@@ -135,9 +160,7 @@ static const Pointer *load(Walk *walk, const Pointer *address, int64_t size, Use
   for (unsigned i = 0; i < address->count; i++) {
     Referent referent = address->referents[i];
     const Contents *contents = contents_behind(walk, referent);
-    if (use == AS_FLOAT && referent.at.stride)
-      continue;
-    Touch touched = touch_of(contents, referent, size);
+    Touch touched = touch_by(contents, referent, size, use);
     loaded.is_unknown |= touched.is_elsewhere;
     for_each_bit (cell, touched.whole | touched.partly)
       if (use == AS_POINTER && !(touched.partly >> cell & 1))
@@ -161,9 +184,9 @@ static void store(Walk *walk, const Pointer *address, int64_t size, Use use, con
     const Contents *contents = contents_behind(walk, referent);
     if (contents && is_untyped(contents))
       escape_referent(walk, referent, stored_elsewhere);
-    if (!contents || (use == AS_FLOAT && referent.at.stride))
+    if (!contents)
       continue;
-    Touch touched = referent.symbol ? (Touch){.is_elsewhere = true} : touch_of(contents, referent, size);
+    Touch touched = referent.symbol ? (Touch){.is_elsewhere = true} : touch_by(contents, referent, size, use);
     is_elsewhere |= touched.is_elsewhere;
     for_each_bit (cell, touched.whole)
       set_cell(walk, referent.object, cell, value, is_one_place(address, contents));
@@ -201,7 +224,7 @@ static bool find_cells_covered(Walk *walk, const Pointer *address, int64_t size,
     const Contents *contents = contents_behind(walk, referent);
     if (!contents || !contents->layout)
       continue;
-    Touch touched = touch_of(contents, referent, size);
+    Touch touched = touch_by(contents, referent, size, AS_BYTES);
     int64_t period = period_of(contents->layout, referent.at);
     if (is_untyped(contents) || ((touched.whole || touched.partly) && period && size > period))
       return false;
@@ -220,8 +243,8 @@ static void follow_copy(Walk *walk, const Instr *copy, const Pointer *to, const 
   Distances distances = {0};
   if (copy->access.is_volatile || !find_cells_covered(walk, to, size, &distances) ||
       !find_cells_covered(walk, from, size, &distances)) {
-    load(walk, from, size, AS_DATA);
-    store(walk, to, size, AS_DATA, walk->finder->unknown);
+    load(walk, from, size, AS_BYTES);
+    store(walk, to, size, AS_BYTES, walk->finder->unknown);
     return;
   }
   const Pointer *values[countof(distances.items)];
@@ -237,7 +260,7 @@ static void follow_fill(Walk *walk, const Instr *fill, const Pointer *to)
   int64_t size = access_size(fill);
   Distances distances = {0};
   if (!const_equals(operand_of(fill, 1), 0))
-    store(walk, to, size, AS_DATA, walk->finder->unknown);
+    store(walk, to, size, AS_BYTES, walk->finder->unknown);
   else if (find_cells_covered(walk, to, size, &distances))
     for (unsigned i = 0; i < distances.count; i++)
       store(walk, move_pointer(walk, to, move_by, distances.items[i]), CELL_SIZE, AS_POINTER, walk->finder->nothing);

@@ -6,6 +6,8 @@
 
 #include "ir/const.h"
 
+#include <string.h>
+
 static const Layout untyped = {.extent = EXTENT_OPEN};
 
 bool is_untyped(const Contents *contents)
@@ -47,9 +49,15 @@ static bool asks_for_at_most(const Instr *instr, int64_t size)
   return product && product <= size;
 }
 
-static bool ends_in_array(const Shape *shape)
+/* Whether an operand is a multiple of `size`, and the type has no array to run on in. */
+static bool asks_for_array(const Instr *instr, const Shape *shape)
 {
-  return shape->fields.count && list_last(shape->fields).shape->kind == SHAPE_ARRAY;
+  if (shape->size <= 0 || (shape->fields.count && list_last(shape->fields).shape->kind == SHAPE_ARRAY))
+    return false;
+  for_each (operand, instr->operands)
+    if (is_integer(operand->type) && known_factor(operand) % shape->size == 0)
+      return true;
+  return false;
 }
 
 /* Only an exact extent is a claim about the size, and what a wrapper is asked for proves nothing. */
@@ -58,7 +66,7 @@ static const Layout *layout_of_block(Finder *finder, const Instr *instr, bool is
   const Shape *shape = result_of(instr)->pointee;
   if (shape->kind == SHAPE_ARRAY && shape->size == UNKNOWN_SIZE)
     shape = shape->element;
-  Extent extent = ends_in_array(shape) ? EXTENT_OPEN : EXTENT_REPEATS;
+  Extent extent = asks_for_array(instr, shape) ? EXTENT_REPEATS : EXTENT_OPEN;
   if (asks_for_at_most(instr, shape->size))
     extent = is_wrapper ? EXTENT_OPEN : EXTENT_EXACT;
   return layout_of(&finder->layouts, shape, extent);
@@ -69,10 +77,24 @@ const Pointer *follow_allocation(Walk *walk, const Instr *instr)
   return make_object(walk, instr, result_of(instr)->pointee ? layout_of_block(walk->finder, instr, false) : &untyped);
 }
 
+/* A constructor may return the header of a larger struct. Nothing is known of the cells that follow it. */
+static const Contents *extend(Finder *finder, const Contents *header, const Layout *layout)
+{
+  const Layout *old = header->layout;
+  if (!layout || old->extent != EXTENT_OPEN || layout->count <= old->count || old->has_union ||
+      memcmp(old->offsets, layout->offsets, old->count * sizeof *old->offsets) != 0)
+    return header;
+  const Pointer *cells[MOST_CELLS];
+  for (unsigned i = 0; i < layout->count; i++)
+    cells[i] = i < old->count ? header->cells[i] : finder->unknown;
+  return make_contents(finder, layout, header->is_many, cells);
+}
+
 const Contents *give_type(Walk *walk, const Instr *call, const Contents *block)
 {
-  if (!result_of(call)->pointee)
-    return block;
+  const Shape *shape = result_of(call)->pointee;
+  if (!shape || !is_untyped(block))
+    return extend(walk->finder, block, layout_of(&walk->finder->layouts, shape, EXTENT_OPEN));
   const Layout *layout = layout_of_block(walk->finder, call, true);
   return layout ? fresh_contents(walk->finder, layout, block->is_many) : walk->finder->escaped;
 }

@@ -27,30 +27,49 @@ const char *passed_to(Finder *finder, const Function *callee, const char *which)
 
 /* Functions with no body. */
 
-static const Pointer *make_closure(Walk *walk, const Pointer *trampoline, TrampolineUse use)
+static const Pointer *make_closure(Walk *walk, const Pointer *trampoline, const Function *nested)
 {
   Gathering closures = {0};
-  Referent closure = {use.nested->symbol, 0, true, start_of_object};
+  Referent closure = {nested->symbol, 0, true, start_of_object};
   if (trampoline->is_unknown || !trampoline->count)
     add_referent(walk, &closures, closure);
   for (unsigned i = 0; i < trampoline->count; i++) {
     closure.object = trampoline->referents[i].object;
-    closure.at = move_by(trampoline->referents[i].at, -use.offset);
     add_referent(walk, &closures, closure);
   }
   return pointer_from(walk->finder, &closures);
 }
 
+/* The elements of an array of unknown length share their cells, so the old block can stand for the new. */
+static bool can_stand_for_copy(Walk *walk, const Pointer *block)
+{
+  for (unsigned i = 0; i < block->count; i++) {
+    const Contents *contents = contents_in(walk->memory, block->referents[i].object);
+    if (!contents || (contents->layout && contents->layout->extent != EXTENT_REPEATS))
+      return false;
+  }
+  return true;
+}
+
 /* The C library keeps no pointer, so it may be given the bytes between cells: a name, a count or a lock. */
 static const Pointer *follow_known(Walk *walk, const Instr *call, const KnownFunction *known)
 {
-  bool is_new = known->flags & ALLOCATES, is_free = !is_new && strcmp(known->arguments, "f") == 0;
-  for (unsigned i = 1; i < call->operands.count && !is_free; i++) {
+  const Value *old = argument_used_as(known, call, 'f');
+  const Pointer *result = walk->finder->unknown, *old_block = old ? pointer_of(walk, old) : walk->finder->nothing;
+  bool is_new = known->flags & ALLOCATES;
+  if (old && !is_new)
+    return result;
+  if (is_new && !strchr(known->arguments, 'o') && can_stand_for_copy(walk, old_block))
+    return either_of(walk, old_block, follow_allocation(walk, call));
+  for (unsigned i = 1; i < call->operands.count; i++) {
     const Pointer *argument = pointer_of(walk, operand_of(call, i));
-    if (argument->count && (is_new || may_touch_cell(walk, argument, operand_extent(call, i))))
+    if (argument->count &&
+        (is_new || (known->flags & STORES_END) || may_touch_cell(walk, argument, operand_extent(call, i))))
       let_escape(walk, argument, passed_to(walk->finder, direct_callee(call), "may read or write it"));
+    else if (call->results.count && result_of(call)->type == TY_PTR)
+      result = either_of(walk, result, somewhere_from(walk, argument));
   }
-  return is_new && !strpbrk(known->arguments, "fo") ? follow_allocation(walk, call) : walk->finder->unknown;
+  return result;
 }
 
 /* Null if the call is of no such function. */
@@ -59,9 +78,10 @@ static const Pointer *follow_library(Walk *walk, const Instr *call)
   const Function *callee = direct_callee(call);
   if (!callee || callee->can_lift)
     return NULL;
-  TrampolineUse use = walk->finder->host->trampoline_use(call);
-  if (use.nested)
-    return call->results.count ? make_closure(walk, pointer_of(walk, operand_of(call, 1)), use) : walk->finder->unknown;
+  const Function *nested = walk->finder->host->trampoline_of(call);
+  if (nested)
+    return call->results.count ? make_closure(walk, pointer_of(walk, operand_of(call, 1)), nested)
+                               : walk->finder->unknown;
   const KnownFunction *known = callee->is_library ? known_callee(call) : NULL;
   if (known && !(known->flags & (KEEPS_POINTERS | SWITCHES_CONTEXT | RELEASES)))
     return follow_known(walk, call, known);
@@ -71,8 +91,10 @@ static const Pointer *follow_library(Walk *walk, const Instr *call)
 
 /* One callee. */
 
-bool may_be_left(const Instr *call)
+bool may_be_left(const Walk *walk, const Instr *call)
 {
+  if (walk->instance->subject->calls_setjmp)
+    return true;
   const Instr *exit = call->parent->last;
   const Instr *choice = exit->op == OP_BRANCH ? defined_by(operand_of(exit, 0), OP_OPAQUE) : NULL;
   return choice && choice->origin == call->origin;
@@ -95,7 +117,7 @@ static const Pointer *chain_of(Walk *walk, const Pointer *closures, const Functi
 static bool is_worth_following(Walk *walk, const Instr *call, const Subject *callee)
 {
   for (unsigned i = 1; i < call->operands.count && i <= 64; i++)
-    if (!callee->traits.is_visible && (callee->traits.function_parameters >> (i - 1) & 1) &&
+    if (!callee->traits.is_visible && (callee->traits.closure_parameters >> (i - 1) & 1) &&
         pointer_of(walk, operand_of(call, i)) == walk->finder->nothing)
       return true;
   if (!call->results.count || result_of(call)->type != TY_PTR)
@@ -161,7 +183,7 @@ static const Pointer *follow_callees(Walk *walk, Call *call, const Pointer *func
   for (unsigned i = 0; i < call->callees.count; i++) {
     assign_memory(finder, walk->memory, &before);
     results[i] = follow_callee(walk, call->instr, &call->callees.items[i], function);
-    if (results[i] || may_be_left(call->instr))
+    if (results[i] || may_be_left(walk, call->instr))
       join_memory(walk, &after, walk->memory);
   }
   if (call->callees.count)
@@ -183,8 +205,9 @@ static const char *list_callees(Walk *walk, Call *call, const Pointer *function)
       Function *target = referred_function(function->referents[i]);
       if (!target)
         return "the pointer may be to data";
+      const Function *caller = walk->instance->subject->function;
       const char *obstacle =
-          direct_callee(call->instr) ? NULL : walk->finder->host->why_not_direct(call->instr, target);
+          direct_callee(call->instr) ? NULL : walk->finder->host->why_not_direct(caller, call->instr, target);
       if (obstacle)
         return arena_printf(walk->finder->arena, "'%s' %s", target->symbol->name, obstacle);
       bool is_listed = call->callees.count && list_last(call->callees).function == target;
@@ -218,5 +241,5 @@ const Pointer *follow_call(Walk *walk, const Instr *instr)
     return escape_operands(walk, instr, 1, "is passed to a function that is not known");
   }
   result = follow_callees(walk, call, function);
-  return result || !may_be_left(instr) ? result : walk->finder->nothing;
+  return result || !may_be_left(walk, instr) ? result : walk->finder->nothing;
 }

@@ -12,6 +12,9 @@
 /* In statements. A small unit has the budget of one of this size. */
 enum { SMALLEST_UNIT = 10000 };
 
+/* A longer chain of comparisons is slower than an indirect call. */
+enum { MOST_TESTS = 8 };
+
 Choice *choice_of(Chooser *chooser, const Instance *instance)
 {
   return map_entry(&chooser->choices, instance, sizeof(Choice));
@@ -44,16 +47,16 @@ static bool is_general(const Instance *instance)
   return instance == instance->subject->general;
 }
 
-static bool wants_clone(Chooser *chooser, const Instance *instance)
+static bool wants_version(Chooser *chooser, const Instance *instance)
 {
   return instance && !is_general(instance) && choice_of(chooser, instance)->is_useful &&
          !choice_of(chooser, instance)->why_rejected;
 }
 
-bool is_cloned(Chooser *chooser, const Instance *instance)
+bool is_specialized(Chooser *chooser, const Instance *instance)
 {
   const Instance *general = instance ? instance->subject->general : NULL;
-  return wants_clone(chooser, instance) && choice_of(chooser, instance)->kind != choice_of(chooser, general)->kind;
+  return wants_version(chooser, instance) && choice_of(chooser, instance)->kind != choice_of(chooser, general)->kind;
 }
 
 bool is_edited(Chooser *chooser, const Instance *instance, const Call *call)
@@ -63,14 +66,14 @@ bool is_edited(Chooser *chooser, const Instance *instance, const Call *call)
   for_each (callee, call->callees) {
     closures += callee.is_closure;
     kept += callee.is_closure && map_get(&chooser->kept, callee.function);
-    leads_to_clone |= wants_clone(chooser, callee.instance);
+    leads_to_clone |= wants_version(chooser, callee.instance);
   }
   /* A trampoline has no room for the tag that would tell it from another closure. */
   if (call->why_unknown || (closures > 1 && kept))
     return false;
   if (leads_to_clone || closures > kept)
     return true;
-  return !chooser->request->only_trampolines && !direct_callee(call->instr) &&
+  return !chooser->request->only_trampolines && !direct_callee(call->instr) && call->callees.count <= MOST_TESTS &&
          (call->callees.count || !is_general(instance));
 }
 
@@ -109,7 +112,7 @@ static const void *kind_of_edit(Chooser *chooser, Map *pool, const Instance *ins
   uintptr_t words[1 + MOST_REFERENTS] = {(uintptr_t)call->instr};
   bool is_change = !direct_callee(call->instr);
   for_each (callee, call->callees) {
-    bool is_clone = is_cloned(chooser, callee.instance);
+    bool is_clone = is_specialized(chooser, callee.instance);
     words[1 + callee_at] = (uintptr_t)(is_clone ? choice_of(chooser, callee.instance)->kind : callee.function);
     is_change |= is_clone;
   }
@@ -129,28 +132,48 @@ static const void *refine_kind(Chooser *chooser, Map *pool, const Instance *inst
   return intern(pool, words.items, words.count * sizeof *words.items);
 }
 
-/* A kind is named by its first instance. */
+/* A kind is named by its first instance. Returns whether any was split. */
+static bool split_kinds(Chooser *chooser, InstanceList instances)
+{
+  Arena scratch = {0};
+  Map pool = {.arena = &scratch}, first_of = {.arena = &scratch};
+  const void **kinds = arena_array(&scratch, const void *, instances.count);
+  for_each (instance, instances) {
+    const void *refined = refine_kind(chooser, &pool, instance);
+    if (!map_get(&first_of, refined))
+      map_put(&first_of, refined, instance);
+    kinds[instance_at] = map_get(&first_of, refined);
+  }
+  bool changed = false;
+  for_each (instance, instances) {
+    changed |= choice_of(chooser, instance)->kind != kinds[instance_at];
+    choice_of(chooser, instance)->kind = kinds[instance_at];
+  }
+  arena_free(&scratch);
+  return changed;
+}
+
 static void find_kinds(Chooser *chooser)
 {
-  InstanceList instances = chooser->finder->instances;
-  for_each (instance, instances)
-    choice_of(chooser, instance)->kind = instance->subject;
-  for (bool changed = true; changed;) {
-    Arena scratch = {0};
-    Map pool = {.arena = &scratch}, first_of = {.arena = &scratch};
-    const void **kinds = arena_array(&scratch, const void *, instances.count);
-    for_each (instance, instances) {
-      const void *refined = refine_kind(chooser, &pool, instance);
-      if (!map_get(&first_of, refined))
-        map_put(&first_of, refined, instance);
-      kinds[instance_at] = map_get(&first_of, refined);
-    }
-    changed = false;
-    for_each (instance, instances) {
-      changed |= choice_of(chooser, instance)->kind != kinds[instance_at];
-      choice_of(chooser, instance)->kind = kinds[instance_at];
-    }
-    arena_free(&scratch);
+  Arena *scratch = &chooser->finder->scratch;
+  Map is_waiting = {.arena = scratch};
+  LIST_OF(const Subject *) work = {0};
+  for_each (subject, chooser->finder->subjects) {
+    for_each (instance, subject->instances)
+      choice_of(chooser, instance)->kind = subject->instances.items[0];
+    map_put_number(&is_waiting, subject, true);
+    list_push(scratch, work, subject);
+  }
+  for_each (subject, work) {
+    map_put_number(&is_waiting, subject, false);
+    if (!split_kinds(chooser, subject->instances))
+      continue;
+    for_each (instance, subject->instances)
+      for_each (caller, instance->callers)
+        if (!map_number(&is_waiting, caller->subject)) {
+          map_put_number(&is_waiting, caller->subject, true);
+          list_push(scratch, work, caller->subject);
+        }
   }
 }
 
@@ -158,19 +181,10 @@ static void find_kinds(Chooser *chooser)
 
 static void keep_trampoline(Chooser *chooser, Function *nested, const Instr *instr, const char *how)
 {
-  if (map_get(&chooser->kept, nested))
-    return;
-  Leak *leak = arena_new(chooser->finder->arena, Leak);
-  *leak = (Leak){nested, true, false, instr, how};
-  map_put(&chooser->kept, nested, leak);
-  chooser->changed = true;
-}
-
-static void keep_leaked(Chooser *chooser, const Instance *instance, bool is_returned)
-{
-  for_each (leak, instance->leaks)
-    if (leak.is_closure && leak.is_returned == is_returned)
-      keep_trampoline(chooser, leak.function, leak.instr, leak.how);
+  Leak *leak = map_entry(&chooser->kept, nested, sizeof *leak);
+  chooser->changed |= !leak->how;
+  if (!leak->how || leak->how == escapes_elsewhere)
+    *leak = (Leak){nested, true, false, instr, how};
 }
 
 /* An instance is listed again when it turns out to be written. */
@@ -183,14 +197,26 @@ static void note_running(Chooser *chooser, Instance *instance, bool is_written)
   choice->is_written |= is_written;
 }
 
+static void note_leaks(Chooser *chooser, const Instance *instance, bool is_returned);
+
 /* It may be called by code that is not followed. */
 static void expose(Chooser *chooser, const Function *function)
 {
   const Subject *subject = map_get(&chooser->finder->subject_of, function);
-  if (subject && subject->general) {
-    note_running(chooser, subject->general, true);
-    keep_leaked(chooser, subject->general, true);
-  }
+  if (!subject || !subject->general || choice_of(chooser, subject->general)->is_exposed)
+    return;
+  choice_of(chooser, subject->general)->is_exposed = true;
+  note_running(chooser, subject->general, true);
+  note_leaks(chooser, subject->general, true);
+}
+
+static void note_leaks(Chooser *chooser, const Instance *instance, bool is_returned)
+{
+  for_each (leak, instance->leaks)
+    if (leak.is_returned == is_returned && leak.is_closure)
+      keep_trampoline(chooser, leak.function, leak.instr, leak.how);
+    else if (leak.is_returned == is_returned)
+      expose(chooser, leak.function);
 }
 
 static void reject(Chooser *chooser, const Instance *instance, const char *why)
@@ -210,25 +236,27 @@ static void run_callee(Chooser *chooser, const Instance *caller, const Call *cal
   }
   Subject *subject = callee.instance->subject;
   const Choice *choice = choice_of(chooser, callee.instance);
-  bool is_clone = is_direct && is_cloned(chooser, callee.instance);
-  if (is_clone && subject->traits.why_not_cloned)
-    reject(chooser, callee.instance, subject->traits.why_not_cloned);
+  bool is_clone = is_direct && is_specialized(chooser, callee.instance);
+  if (is_clone && subject->traits.why_not_specialized)
+    reject(chooser, callee.instance, subject->traits.why_not_specialized);
   note_running(chooser, callee.instance, is_clone && choice_of(chooser, caller)->is_written);
   if (!is_clone)
     note_running(chooser, subject->general, true);
   if (!choice->is_useful || (is_direct && !choice->why_rejected))
     return;
-  FunctionList closures = functions_given_to(&chooser->finder->scratch, callee.instance, true);
-  for_each (nested, closures)
-    keep_trampoline(chooser, nested, call->instr,
-                    passed_to(chooser->finder, subject->function,
-                              choice->why_rejected ? choice->why_rejected : "is called indirectly"));
+  FunctionList given = functions_given_to(&chooser->finder->scratch, callee.instance, false);
+  const char *why = choice->why_rejected ? choice->why_rejected : "is called indirectly";
+  for_each (function, given)
+    if (function->is_nested)
+      keep_trampoline(chooser, function, call->instr, passed_to(chooser->finder, subject->function, why));
+    else
+      expose(chooser, function);
 }
 
 static bool has_unknown_caller(const Finder *finder, const Subject *subject)
 {
-  for_each (caller, subject->traits.callers) {
-    const Subject *known = map_get(&finder->subject_of, caller);
+  for_each (user, subject->traits.users) {
+    const Subject *known = map_get(&finder->subject_of, user);
     if (!known || !known->general)
       return true;
   }
@@ -238,13 +266,15 @@ static bool has_unknown_caller(const Finder *finder, const Subject *subject)
 static void find_running(Chooser *chooser)
 {
   chooser->running.count = 0;
-  for_each (instance, chooser->finder->instances)
-    choice_of(chooser, instance)->runs = choice_of(chooser, instance)->is_written = false;
+  for_each (instance, chooser->finder->instances) {
+    Choice *choice = choice_of(chooser, instance);
+    choice->runs = choice->is_written = choice->is_exposed = false;
+  }
   for_each (subject, chooser->finder->subjects)
     if (has_unknown_caller(chooser->finder, subject) || map_get(&chooser->kept, subject->function))
       expose(chooser, subject->function);
   for_each (instance, chooser->running) {
-    keep_leaked(chooser, instance, false);
+    note_leaks(chooser, instance, false);
     for_each (call, instance->calls)
       for_each (callee, call->callees)
         run_callee(chooser, instance, call, callee);
@@ -253,25 +283,32 @@ static void find_running(Chooser *chooser)
 
 /* The budget. */
 
-/* A clone that takes the place of its function is free. Clones that remove trampolines are paid for first. */
+/* Where the general form does not run, one kind takes its place and needs no clone. Clones that remove trampolines are
+ * paid for first. */
 static void spend_budget(Chooser *chooser)
 {
   const ClosureRequest *request = chooser->request;
   uint64_t left = (request->unit_size > SMALLEST_UNIT ? request->unit_size : SMALLEST_UNIT) * request->growth / 100;
   Arena *scratch = &chooser->finder->scratch;
   Map paid = {.arena = scratch};
+  chooser->in_place = (Map){.arena = chooser->finder->arena};
   for (int has_closures = 1; has_closures >= 0; has_closures--)
     for_each (instance, chooser->running) {
       const Choice *choice = choice_of(chooser, instance);
-      if (!choice->is_written || !is_cloned(chooser, instance) || map_get(&paid, choice->kind) ||
+      if (!choice->is_written || !is_specialized(chooser, instance) || map_get(&paid, choice->kind) ||
           (functions_given_to(scratch, instance, true).count > 0) != has_closures)
         continue;
       const Subject *subject = instance->subject;
-      uint64_t cost = !choice_of(chooser, subject->general)->runs && map_add(&paid, subject) ? 0 : subject->traits.size;
-      if (cost > left) {
+      bool is_in_place = !choice_of(chooser, subject->general)->runs && !map_get(&chooser->in_place, subject);
+      if (is_in_place) {
+        map_put(&chooser->in_place, subject, choice->kind);
+        map_add(&paid, choice->kind);
+      } else if (!subject->traits.can_clone) {
+        reject(chooser, instance, "cannot be copied, since a nested function or a table names one of its labels");
+      } else if (subject->traits.size > left) {
         reject(chooser, instance, "does not fit the budget that 'closure-growth' sets");
       } else {
-        left -= cost;
+        left -= subject->traits.size;
         map_add(&paid, choice->kind);
       }
     }
@@ -284,7 +321,7 @@ static void list_nested(Chooser *chooser)
   for_each (subject, finder->subjects)
     for_each (block, subject->order)
       for_each_instr (instr, block) {
-        Function *nested = called_function(instr) ? finder->host->trampoline_use(instr).nested : NULL;
+        Function *nested = called_function(instr) ? finder->host->trampoline_of(instr) : NULL;
         if (nested && map_add(&seen, nested))
           list_push(finder->arena, chooser->nested, nested);
         if (nested && !subject->general)

@@ -9,6 +9,7 @@ typedef struct Choice {
   bool is_useful;           /* some call in it is edited */
   const void *kind;         /* the same for instances whose edits are the same */
   bool runs;                /* in some version */
+  bool is_exposed;          /* to callers that are not followed */
   bool is_written;          /* its edits are made */
 } Choice;
 
@@ -16,6 +17,7 @@ typedef struct Chooser {
   Finder *finder;
   const ClosureRequest *request;
   Map choices, kept; /* by instance; by nested function, to the Leak that keeps its trampoline */
+  Map in_place;      /* by subject, the kind that is written in the function's own body */
   FunctionList nested;
   InstanceList running; /* callers first */
   bool changed;
@@ -25,8 +27,8 @@ typedef struct Chooser {
 void make_choices(Chooser *chooser);
 Choice *choice_of(Chooser *chooser, const Instance *instance);
 bool is_edited(Chooser *chooser, const Instance *instance, const Call *call);
-/* Whether it runs as a clone, and not as the function's own body. */
-bool is_cloned(Chooser *chooser, const Instance *instance);
+/* Whether it has a version of its own, other than the general form. */
+bool is_specialized(Chooser *chooser, const Instance *instance);
 /* The functions that its input holds, each once. */
 FunctionList functions_given_to(Arena *arena, const Instance *instance, bool only_closures);
 

@@ -8,27 +8,23 @@
 #include "ir/ir.h"
 
 typedef struct ClosureTraits {
-  unsigned size;                /* in statements */
-  bool is_visible;              /* it may run other than by a direct call from the unit, or by its trampoline */
-  uint64_t function_parameters; /* a bit for each of the first 64 that points to a function */
-  FunctionList callers;
+  unsigned size;               /* in statements */
+  bool is_visible;             /* it may be named other than by its users */
+  uint64_t closure_parameters; /* a bit for each of the first 64 that points to a function, or to a struct with one */
+  FunctionList users;          /* those that call it or take its address */
+  bool can_clone;
   /* Each is null, or completes "because it ...". */
-  const char *why_not_read, *why_not_cloned;
+  const char *why_not_read, *why_not_specialized;
 } ClosureTraits;
-
-/* A call that fills in a trampoline, or that gives its address. */
-typedef struct TrampolineUse {
-  Function *nested; /* null for any other call */
-  int64_t offset;   /* of the trampoline in the frame */
-} TrampolineUse;
 
 typedef struct ClosureHost {
   ClosureTraits (*describe)(Arena *arena, const Function *function);
-  TrampolineUse (*trampoline_use)(const Instr *call);
+  /* The nested function whose trampoline the call fills in or gives the address of, or null. */
+  Function *(*trampoline_of)(const Instr *call);
   /* Whether the call passes pointers and aggregates just where the callee takes them. */
   bool (*agrees)(const Instr *call, const Function *callee);
   /* Null, or completes "because it ...". */
-  const char *(*why_not_direct)(const Instr *call, const Function *callee);
+  const char *(*why_not_direct)(const Function *caller, const Instr *call, const Function *callee);
   /* The pointer at an offset in a constant: a symbol's address or zero. Null if it is neither, or is not known. */
   Value *(*read_constant)(const Symbol *constant, int64_t offset);
 } ClosureHost;
@@ -46,8 +42,8 @@ typedef struct Version Version;
 
 typedef struct DirectTarget {
   Function *function;
-  bool is_closure;      /* the pointer is a trampoline's address */
-  const Version *clone; /* to call in its place, or null */
+  bool is_closure;        /* the pointer is a trampoline's address */
+  const Version *version; /* null for the general form */
 } DirectTarget;
 
 /* The call goes to one of the targets; those that are closures come last. With none, it cannot run. */
@@ -66,12 +62,11 @@ struct Version {
 typedef struct ClosurePlan {
   LIST_OF(Version *) versions;
   FunctionList without_trampoline;
-  /* Those of them that a call must tell apart. In the trampoline's place goes a descriptor: the chain and a tag. */
-  FunctionList with_descriptor;
-  FunctionList replaced; /* functions that now run only as their clones */
+  /* Those of them that a call must tell apart. A number goes in the trampoline's place. */
+  FunctionList tagged;
 } ClosurePlan;
 
-/* The host must lift with `keeps_statements` and `keeps_edges`. */
+/* The host must lift with `keeps_statements` and `follows_pointers`. */
 ClosurePlan plan_closures(Module *module, const ClosureRequest *request);
 
 enum { MOST_HOPS = 3 };

@@ -9,7 +9,7 @@
 #include "closure/closure.h"
 #include "closure/layout.h"
 
-enum { MOST_REFERENTS = 8, MOST_OBJECTS = 256 };
+enum { MOST_REFERENTS = 16, MOST_OBJECTS = 256 };
 
 /* A function, a place in a constant or in an object, or a closure: a nested function and perhaps its frame. */
 typedef struct Referent {
@@ -66,6 +66,8 @@ typedef struct Subject {
   ClosureTraits traits;
   BlockList order; /* reverse postorder; empty until it is lifted */
   Instance *general;
+  InstanceList instances;
+  bool calls_setjmp;
 } Subject;
 
 struct Instance {
@@ -83,6 +85,7 @@ struct Instance {
   LIST_OF(Call *) calls;
   LIST_OF(Leak) leaks;
 
+  Memory at_any_time; /* if it calls `setjmp`, to which a signal's handler may jump from anywhere */
   unsigned object_count;
   Map objects, values, entries, call_of, seen;
   InstanceList callers;
@@ -148,6 +151,8 @@ void assign_memory(Finder *finder, Memory *to, const Memory *from);
 /* Returns whether `into` changed. */
 bool join_memory(const Walk *walk, Memory *into, const Memory *from);
 
+/* A reason that any other is better than. */
+extern const char escapes_elsewhere[];
 void escape_referent(Walk *walk, Referent referent, const char *how);
 void let_escape(Walk *walk, const Pointer *pointer, const char *how);
 
@@ -155,6 +160,8 @@ void let_escape(Walk *walk, const Pointer *pointer, const char *how);
 
 const Pointer *pointer_of(Walk *walk, const Value *value);
 const Pointer *follow_address(Walk *walk, const Instr *instr);
+/* It, or a later place in the same array, or anything unknown. */
+const Pointer *somewhere_from(Walk *walk, const Pointer *pointer);
 /* Returns what a load gives. */
 const Pointer *follow_access(Walk *walk, const Instr *instr);
 /* Whether some of the bytes from there on may be a cell's. */
@@ -164,7 +171,7 @@ bool may_touch_cell(Walk *walk, const Pointer *address, int64_t size);
 
 const Pointer *follow_slot(Walk *walk, const Instr *slot);
 const Pointer *follow_allocation(Walk *walk, const Instr *instr);
-/* A block from an allocator whose type the call gives, or null. */
+/* A new block that the call returns, with the type that the caller gives it. */
 const Contents *give_type(Walk *walk, const Instr *call, const Contents *block);
 bool is_untyped(const Contents *contents);
 
@@ -176,7 +183,7 @@ const char *enter_callee(Walk *walk, Callee *callee, const Pointer **arguments, 
 /* Completes "because it ...". */
 const char *passed_to(Finder *finder, const Function *callee, const char *which);
 /* Whether the function may go on elsewhere while the call is under way: after `longjmp`, say. */
-bool may_be_left(const Instr *call);
+bool may_be_left(const Walk *walk, const Instr *call);
 
 /* flow.c: instances. */
 

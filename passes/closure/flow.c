@@ -8,7 +8,7 @@
 
 /* Instructions that may be followed in instances other than general forms: a fixed number, and some for each
    statement of the unit. */
-enum { LEAST_FUEL = 1000000, FUEL_PER_STATEMENT = 4 };
+enum { LEAST_FUEL = 300000, FUEL_PER_STATEMENT = 4 };
 
 /* Of our own. Deeper callees wait their turn. */
 enum { DEEPEST_RECURSION = 100 };
@@ -50,6 +50,11 @@ static BlockList reverse_postorder(Arena *arena, Block *entry)
   return order;
 }
 
+static bool returns_twice(const Instr *instr)
+{
+  return called_function(instr) && called_function(instr)->returns_twice;
+}
+
 /* Returns whether the lifted body shows all that the function does. */
 static bool lift_subject(Finder *finder, Subject *subject)
 {
@@ -58,6 +63,9 @@ static bool lift_subject(Finder *finder, Subject *subject)
     finder->module->host->lift(function);
     subject->order = reverse_postorder(finder->arena, function->body);
     list_push(finder->arena, finder->subjects, subject);
+    for_each (block, subject->order)
+      for_each_instr (instr, block)
+        subject->calls_setjmp |= returns_twice(instr);
   }
   return !function->obstacle || function->obstacle->kind != OBSTACLE_FIXED;
 }
@@ -87,6 +95,7 @@ Instance *new_instance(Finder *finder, Subject *subject, const Pointer *const *a
                          .seen = empty,
                          .is_stale = true};
   list_push(finder->arena, finder->instances, instance);
+  list_push(finder->arena, subject->instances, instance);
   return instance;
 }
 
@@ -203,12 +212,22 @@ static const Pointer *follow_instr(Walk *walk, const Instr *instr)
   return walk->finder->unknown;
 }
 
+static void allow_for_jumps(Walk *walk)
+{
+  Instance *instance = walk->instance;
+  if (returns_twice(walk->instr))
+    join_memory(walk, walk->memory, &instance->at_any_time);
+  instance->is_stale |= join_memory(walk, &instance->at_any_time, walk->memory);
+}
+
 static void walk_block(Walk *walk, const Block *block)
 {
   for_each_instr (instr, block) {
     walk->instr = instr;
     walk->finder->fuel -= walk->instance != walk->instance->subject->general;
     const Pointer *result = follow_instr(walk, instr);
+    if (walk->instance->subject->calls_setjmp)
+      allow_for_jumps(walk);
     if (!result)
       return;
     if (instr->results.count && result_of(instr)->type == TY_PTR)

@@ -10,6 +10,8 @@
 /* Past this an offset is no field's, and sums of such offsets could overflow. */
 static const int64_t farthest = INT64_C(1) << 40;
 
+enum { DEEPEST_TERM = 5 };
+
 typedef enum Answer { NOT_ASKED, NO, YES } Answer;
 
 static bool search_for_function(Map *memory, const Shape *shape, unsigned hops)
@@ -48,6 +50,7 @@ static void add_cells(Layouts *layouts, Layout *layout, const Shape *shape, int6
   }
   for_each (field, shape->fields)
     add_cells(layouts, layout, field.shape, offset + field.offset);
+  layout->has_union |= shape->is_union;
 }
 
 const Layout *layout_of(Layouts *layouts, const Shape *shape, Extent extent)
@@ -107,10 +110,11 @@ Touch find_touched(const Layout *layout, Positions at, int64_t size)
   at = within(layout, at);
   Touch touched = {0};
   bool is_sized = size != UNKNOWN_SIZE;
+  int64_t last = at.stride && at.high < INT64_MAX ? at.high - 1 - distance_to(at, at.high - 1) : INT64_MAX;
   for (unsigned i = 0; i < layout->count && size; i++) {
     int64_t cell = layout->offsets[i], distance = distance_to(at, cell);
     /* An access of known size may run past its array, as a `memset` of several members does. */
-    bool is_past = is_sized ? at.stride && cell - size + 1 >= at.high : cell >= at.high;
+    bool is_past = is_sized ? at.stride && cell - size >= last : cell >= at.high;
     if (is_past || cell + CELL_SIZE <= (at.stride ? at.low : at.offset))
       continue;
     bool is_whole = !distance && size == CELL_SIZE;
@@ -125,13 +129,21 @@ Touch find_touched(const Layout *layout, Positions at, int64_t size)
 Positions move_by(Positions at, int64_t bytes)
 {
   if (bytes > farthest || bytes < -farthest || llabs(at.offset) > farthest)
-    return spread_by(at, 1);
+    return spread_back_by(at, 1);
   at.offset += bytes;
   if (at.stride)
-    return spread_by(at, at.stride);
-  if (at.offset < at.low || at.offset >= at.high)
-    return (Positions){at.offset, 0, start_of_object.low, start_of_object.high};
-  return at;
+    return bytes < 0 ? spread_back_by(at, 0) : spread_by(at, 0);
+  return at.offset < at.low || at.offset >= at.high ? unconfined(at) : at;
+}
+
+Positions unconfined(Positions at)
+{
+  return (Positions){at.offset, at.stride, start_of_object.low, start_of_object.high};
+}
+
+Positions spread_back_by(Positions at, int64_t stride)
+{
+  return spread_by(unconfined(at), stride);
 }
 
 Positions spread_by(Positions at, int64_t stride)
@@ -151,10 +163,8 @@ Positions confine_to(Positions at, int64_t size)
 
 Positions cover_both(Positions left, Positions right)
 {
-  if (left.low != right.low || left.high != right.high) {
-    left.low = start_of_object.low;
-    left.high = start_of_object.high;
-  }
+  if (left.low != right.low || left.high != right.high)
+    left = unconfined(left);
   return spread_by(left, common_divisor(right.stride, right.offset - left.offset));
 }
 
@@ -183,6 +193,23 @@ static int64_t factor_within(const Value *bytes, unsigned depth)
 
 int64_t known_factor(const Value *bytes)
 {
-  enum { DEPTH = 5 };
-  return factor_within(bytes, DEPTH);
+  return factor_within(bytes, DEEPEST_TERM);
+}
+
+/* A narrow index is the whole of what is added, so its own terms do not count. */
+static bool is_negative_within(const Value *bytes, unsigned depth)
+{
+  int64_t number;
+  const Instr *instr = bytes->definition;
+  if (!instr || !depth || !is_wide(bytes->type) || !has_property(instr, IS_PURE))
+    return const_get_int(bytes, &number) && number < 0;
+  for_each (operand, instr->operands)
+    if (is_negative_within(operand, depth - 1))
+      return true;
+  return instr->op == OP_NEG || instr->op == OP_SUB;
+}
+
+bool has_negative_term(const Value *bytes)
+{
+  return is_negative_within(bytes, DEEPEST_TERM);
 }

@@ -17,6 +17,7 @@ typedef enum Extent {
 typedef struct Layout {
   int64_t size;
   Extent extent;
+  bool has_union; /* in which a cell lies */
   unsigned count;
   int64_t offsets[MOST_CELLS];
 } Layout;
@@ -51,11 +52,16 @@ int64_t distance_to_cell(const Layout *layout, Positions at, unsigned cell);
 Positions move_by(Positions at, int64_t bytes);
 /* By any multiple of `stride`. */
 Positions spread_by(Positions at, int64_t stride);
-/* Later arithmetic stays in the next `size` bytes, which may be UNKNOWN_SIZE. */
+/* The same, perhaps to before the array that it is in. */
+Positions spread_back_by(Positions at, int64_t stride);
+/* An array of `size` bytes, which may be UNKNOWN_SIZE, starts here. An index that moves forward stays in it. */
 Positions confine_to(Positions at, int64_t size);
+Positions unconfined(Positions at);
 Positions cover_both(Positions left, Positions right);
 
 /* A number that divides a count of bytes. */
 int64_t known_factor(const Value *bytes);
+/* Whether it is seen to have a negative term. */
+bool has_negative_term(const Value *bytes);
 
 #endif

@@ -6,7 +6,7 @@
 typedef struct Planner {
   Chooser *chooser;
   Arena *arena;
-  Map versions, described; /* by kind; a set of functions */
+  Map versions, is_tagged; /* by kind; a set of functions */
   ClosurePlan plan;
 } Planner;
 
@@ -26,14 +26,15 @@ static void add_edit(Planner *planner, Version *version, const Call *call)
   bool is_change = !direct_callee(call->instr);
   unsigned closures = 0;
   for_each (callee, call->callees) {
-    const Version *clone = is_cloned(planner->chooser, callee.instance) ? version_of(planner, callee.instance) : NULL;
+    const Version *clone =
+        is_specialized(planner->chooser, callee.instance) ? version_of(planner, callee.instance) : NULL;
     list_push(planner->arena, edit.targets, (DirectTarget){callee.function, callee.is_closure, clone});
     is_change |= clone != NULL;
     closures += callee.is_closure;
   }
   for_each (callee, call->callees)
-    if (closures > 1 && callee.is_closure && map_add(&planner->described, callee.function))
-      list_push(planner->arena, planner->plan.with_descriptor, callee.function);
+    if (closures > 1 && callee.is_closure && map_add(&planner->is_tagged, callee.function))
+      list_push(planner->arena, planner->plan.tagged, callee.function);
   if (is_change)
     list_push(planner->arena, version->edits, edit);
 }
@@ -44,7 +45,9 @@ static void add_version(Planner *planner, const Instance *instance)
   if (version->function)
     return;
   version->function = instance->subject->function;
-  version->is_clone = is_cloned(planner->chooser, instance);
+  version->is_clone =
+      is_specialized(planner->chooser, instance) &&
+      map_get(&planner->chooser->in_place, instance->subject) != choice_of(planner->chooser, instance)->kind;
   list_push(planner->arena, planner->plan.versions, version);
   for_each (call, instance->calls)
     if (is_edited(planner->chooser, instance, call))
@@ -54,19 +57,13 @@ static void add_version(Planner *planner, const Instance *instance)
 static ClosurePlan write_plan(Chooser *chooser)
 {
   Map empty = {.arena = chooser->finder->arena};
-  Planner planner = {chooser, &chooser->finder->module->arena, .versions = empty, .described = empty};
+  Planner planner = {chooser, &chooser->finder->module->arena, .versions = empty, .is_tagged = empty};
   for_each (instance, chooser->running)
     if (choice_of(chooser, instance)->is_written)
       add_version(&planner, instance);
   for_each (nested, chooser->nested)
     if (!map_get(&chooser->kept, nested))
       list_push(planner.arena, planner.plan.without_trampoline, nested);
-  Map replaced = empty;
-  for_each (version, planner.plan.versions) {
-    const Subject *subject = subject_for(chooser->finder, version->function);
-    if (!choice_of(chooser, subject->general)->runs && map_add(&replaced, subject))
-      list_push(planner.arena, planner.plan.replaced, version->function);
-  }
   return planner.plan;
 }
 

@@ -46,7 +46,7 @@ static void explain_callee(Explainer *explainer, const Call *call, const Instanc
              *why = choice_of(explainer->chooser, callee)->why_rejected;
   if (why) {
     say_once(explainer, true, call->instr->location, "'%s' is not specialized, because it %s", name, why);
-  } else if (is_direct && is_cloned(explainer->chooser, callee)) {
+  } else if (is_direct && is_specialized(explainer->chooser, callee)) {
     FunctionList given = functions_given_to(explainer->arena, callee, false);
     say_once(explainer, false, call->instr->location, "specialized '%s' on %s", name,
              given.count ? list_names(explainer->arena, given, " and ") : "its constant arguments");
@@ -82,7 +82,7 @@ void explain_choices(Chooser *chooser)
       for_each (call, instance->calls)
         explain_call(&explainer, instance, call);
     for_each (leak, instance->leaks)
-      if (!leak.is_closure && !leak.is_returned && !chooser->request->only_trampolines)
+      if (!leak.is_closure && !leak.is_returned && leak.how != escapes_elsewhere && !chooser->request->only_trampolines)
         say_once(&explainer, true, leak.instr->location, "'%s' is not followed from here, because it %s",
                  leak.function->symbol->name, leak.how);
   }

@@ -8,6 +8,7 @@
 /* One object may be pointed to at this many places before they become a stride. */
 enum { MOST_PLACES = 2 };
 
+const char escapes_elsewhere[] = "is in an object that escapes on another path";
 static const char too_many[] = "is one of too many choices";
 
 void begin_states(Finder *finder)
@@ -159,11 +160,10 @@ static void escape_cells(Walk *walk, const Contents *contents, const char *how)
 
 static void join_contents(Walk *walk, unsigned object, const Contents *other, bool is_many)
 {
-  static const char how[] = "is in an object that escapes on another path";
   const Contents *old = contents_in(walk->memory, object);
   if (!old->layout || !other->layout) {
-    escape_referent(walk, (Referent){.object = object}, how);
-    escape_cells(walk, other, how);
+    escape_referent(walk, (Referent){.object = object}, escapes_elsewhere);
+    escape_cells(walk, other, escapes_elsewhere);
     return;
   }
   set_contents(walk, object, make_contents(walk->finder, old->layout, old->is_many || is_many, old->cells));
@@ -215,7 +215,7 @@ static void note_leak(Walk *walk, Referent referent, const char *how)
 {
   Instance *instance = walk->instance;
   Leak leak = {referred_function(referent), referent.is_closure, walk->is_returning, walk->instr, how};
-  const uintptr_t name[] = {(uintptr_t)leak.function, leak.is_closure, leak.is_returned};
+  const uintptr_t name[] = {(uintptr_t)leak.function, leak.is_closure, leak.is_returned, how == escapes_elsewhere};
   if (map_add(&instance->seen, intern(&walk->finder->pool, name, sizeof name)))
     list_push(walk->finder->arena, instance->leaks, leak);
 }

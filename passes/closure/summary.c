@@ -8,7 +8,7 @@
 
 enum {
   MOST_INPUT_OBJECTS = 24,
-  /* A call that keeps needing new instances of itself is wrapping closures in closures. */
+  /* A call that keeps needing larger instances of itself is wrapping closures in closures. */
   MOST_RETURNS_TO_A_CALL = 3,
   MOST_RANKS = 4
 };
@@ -96,11 +96,11 @@ static void cross_contents(Crossing *crossing)
 
 /* The way in. */
 
-static bool is_nesting_without_bound(const Walk *walk)
+static bool is_nesting_without_bound(const Walk *walk, unsigned objects)
 {
   unsigned returns = 0;
   for (const Instance *instance = walk->instance; instance; instance = instance->creator)
-    returns += instance->made_by == walk->instr;
+    returns += instance->made_by == walk->instr && instance->input.count < objects;
   return returns >= MOST_RETURNS_TO_A_CALL;
 }
 
@@ -138,7 +138,7 @@ static const char *find_instance(Crossing *inward, Arena *scratch, Callee *calle
   callee->instance = map_get(&finder->instance_of, (const void *)key);
   if (callee->instance)
     return NULL;
-  if (is_nesting_without_bound(walk))
+  if (is_nesting_without_bound(walk, inward->count))
     return "nests closures without bound";
   if (finder->fuel < 0 || walk->instance->object_count > MOST_OBJECTS)
     return "is past the limit of the search";
@@ -157,10 +157,10 @@ static void type_result(Crossing *outward, const Pointer *result)
   for (unsigned i = 0; i < result->count; i++) {
     Referent referent = result->referents[i];
     const Contents *contents = contents_in(outward->source, referent.object);
-    if (!contents || !is_untyped(contents) || outward->index_of[referent.object])
+    if (!contents || !contents->layout || outward->index_of[referent.object] || referent.at.offset ||
+        referent.at.stride)
       continue;
-    contents = referent.at.offset || referent.at.stride ? outward->walk->finder->escaped
-                                                        : give_type(outward->walk, outward->call, contents);
+    contents = give_type(outward->walk, outward->call, contents);
     add_pair(outward, referent.object, contents->layout ? name_new_object(outward, contents->layout) : 0, contents);
   }
 }
@@ -202,7 +202,7 @@ const char *enter_callee(Walk *walk, Callee *callee, const Pointer **arguments, 
   depend_on(walk, instance);
   walk->finder->fuel -= walk->memory->count;
   /* The output is that of a return, and a jump may come at any time before. */
-  if (instance->changes_input && may_be_left(walk->instr))
+  if (instance->changes_input && may_be_left(walk, walk->instr))
     return "may change it and then jump back";
   for (unsigned i = 0; i < inward.count; i++)
     walk->instance->changes_input |= instance->changes_input && inward.from[i] <= walk->instance->input.count;

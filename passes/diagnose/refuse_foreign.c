@@ -5,27 +5,32 @@
 
 #include <string.h>
 
-static bool has_prefix(const Instr *instr, const char *prefix)
+/* Built-in functions that stand for something else in the source. A null cure is the usual one. */
+static const struct Construct {
+  const char *prefix, *name, *cure;
+} constructs[] = {
+    {"GOMP_", "this OpenMP construct", "remove its pragma"},
+    {"__atomic_", "this atomic operation", NULL},
+    {"__sync_", "this atomic operation", NULL},
+    {"adjust_trampoline", "the address of a nested function",
+     "pass it only to functions in this file that do not store it; -fopt-info-missed says where it escapes"},
+    {"__gcc_nested_func_ptr", "the address of a nested function", "use -ftrampoline-impl=stack"},
+    {"ia32_", "this vector intrinsic", "write the operation with C's operators"},
+};
+
+static const struct Construct *construct_of(const Instr *instr)
 {
   const Function *callee = called_function(instr);
-  return callee && strncmp(callee->symbol->name, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_openmp(const Instr *instr)
-{
-  return has_prefix(instr, "GOMP_");
+  for (unsigned i = 0; callee && i < countof(constructs); i++)
+    if (strncmp(callee->symbol->name, constructs[i].prefix, strlen(constructs[i].prefix)) == 0)
+      return &constructs[i];
+  return NULL;
 }
 
 static const char *foreign_name(const Checker *checker, const Instr *instr)
 {
-  if (is_openmp(instr))
-    return "this OpenMP construct";
-  if (has_prefix(instr, "__atomic_") || has_prefix(instr, "__sync_"))
-    return "this atomic operation";
-  if (has_prefix(instr, "init_trampoline"))
-    return "the address of a nested function";
-  if (has_prefix(instr, "ia32_"))
-    return "this vector intrinsic";
+  if (construct_of(instr))
+    return construct_of(instr)->name;
   if (instr->op != OP_CALL)
     return quoted(checker, instr->text, "this statement");
   return direct_callee(instr) ? quoted(checker, direct_callee(instr)->symbol->name, NULL) : "this indirect call";
@@ -37,14 +42,10 @@ const char *foreign_cure(const Instr *instr)
     return "write the operation in C";
   if (!direct_callee(instr))
     return "call the function by name, or through a constant table";
-  if (is_openmp(instr))
-    return "remove its pragma";
-  if (has_prefix(instr, "init_trampoline"))
-    return "call the function by name, or pass its data in a context argument";
+  if (construct_of(instr) && construct_of(instr)->cure)
+    return construct_of(instr)->cure;
   if (direct_callee(instr)->is_derivative)
     return "a function cannot call its own derivative, so give each order a function of its own";
-  if (has_prefix(instr, "ia32_"))
-    return "write the operation with C's operators";
   if (direct_callee(instr)->is_variadic && direct_callee(instr)->can_lift)
     return "pass the values in an array, not as variable arguments";
   if (direct_callee(instr)->is_library)

@@ -275,6 +275,18 @@ const char *users_name(const Function *function)
   return arena_printf(&function->module->arena, "%.*s", (int)strcspn(name, ".("), name);
 }
 
+bool can_call(const Instr *call, const Function *callee)
+{
+  unsigned count = call->operands.count - 1, expected = callee->parameter_types.count;
+  if (count < expected || (count > expected && !callee->is_variadic) ||
+      call->results.count > callee->result_types.count)
+    return false;
+  for_each (type, callee->parameter_types)
+    if (operand_of(call, 1 + type_at)->type != type)
+      return false;
+  return !call->results.count || result_of(call)->type == callee->result_types.items[0];
+}
+
 bool call_matches(const Instr *call, const Function *callee)
 {
   if (call->operands.count != 1 + callee->body->parameters.count || call->results.count > callee->result_types.count)

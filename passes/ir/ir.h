@@ -163,7 +163,7 @@ struct Instr {
   /* It stays as it is: math whose errno the unit reads, a call that needs another target, a slot that a jump reads,
      an opaque barrier that no access may cross. */
   bool is_pinned;
-  bool is_exact;     /* convert */
+  bool is_exact;     /* convert, member */
   bool is_switch;    /* call: a `setjmp` that saves one coroutine before a jump to another */
   bool is_shadow;    /* slot */
   bool is_shortcut;  /* ne: it only skips work that would add zero, so true will always do */
@@ -363,6 +363,8 @@ bool is_one_of(FunctionList list, const Function *function);
 /* The name in the source of a function, or of the one that a generated function stands for. */
 const char *users_name(const Function *function);
 
+/* Whether an indirect call passes what the callee is declared to take. */
+bool can_call(const Instr *call, const Function *callee);
 /* Whether a call's arguments and results have the types of the callee's body; through a cast they may not. */
 bool call_matches(const Instr *call, const Function *callee);
 

@@ -88,6 +88,7 @@ struct Shape {
   const Shape *element;  /* of an array, or what a pointer points to (null for `void *`) */
   LIST_OF(Field) fields; /* by offset */
   bool is_union, is_function;
+  bool is_frame;                   /* the variables that nested functions use, and their trampolines */
   bool is_refcounted;              /* by an attribute or a model, even if it is incomplete */
   bool holds_float, holds_pointer; /* in its own bytes */
   bool may_reach_float; /* holds one, or may lead to one: `void *` and incomplete structs do, FILE does not */

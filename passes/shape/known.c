@@ -1,7 +1,8 @@
 /* Give the C library's calls a form that can be differentiated, where lifting could not.
 
    A math function that was reached through a pointer becomes `math`. A function that calls a comparison becomes a call
-   of generated code that makes the same comparisons as glibc, in the same order, and moves elements with `copy`.
+   of generated code that makes the same comparisons as glibc, in the same order, and moves elements with `copy`. A call
+   through a trampoline of the function's own becomes direct.
 
    Needs:  nested form.
    Leaves: calls of generated functions, which may be inlined. */
@@ -11,6 +12,7 @@
 #include "ir/mathlib.h"
 #include "ir/text.h"
 #include "ownership/contract.h"
+#include "shape/trampolines.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -111,7 +113,8 @@ static const char sort_text[] =
     "}\n";
 
 static const char search_text[] =
-    "function @search(%key: ptr, %base: ptr, %elements: u64, %element_size: u64, %compare: ptr) -> ptr {\n"
+    "function @search(%key: ptr, %base: ptr, %elements: u64, %element_size: u64, %compare: ptr, %data: ptr)"
+    " -> ptr {\n"
     "  %count: i64 = convert %elements\n"
     "  %size: i64 = convert %element_size\n"
     "  %has_any: bool = lt 0:i64, %count\n"
@@ -121,7 +124,7 @@ static const char search_text[] =
     "      %middle: i64 = div %sum, 2\n"
     "      %bytes: i64 = mul %middle, $\n"
     "      %element: ptr = offset %base, %bytes\n"
-    "      %sign: i32 = call %compare(const %key, const %element)\n"
+    "      %sign: i32 = call %compare(const %key, const %element?)\n"
     "      %is_below: bool = lt %sign, 0:i32\n"
     "      %differs: bool = ne %sign, 0:i32\n"
     "      %above: i64 = add %middle, 1\n"
@@ -159,8 +162,9 @@ static const char *expand(Arena *arena, const char *text, const Value *size, con
   return expanded.items;
 }
 
-/* Each call gets functions of its own, so that the analyses keep different arrays apart. Returns the last. */
-static Function *generate(const Function *caller, const Instr *call, const char *text)
+/* Each call gets functions of its own, so that the analyses keep different arrays apart. Returns the last.
+   A static chain is passed only in a direct call, so a nested comparison is written in. */
+static Function *generate(const Function *caller, const Instr *call, const char *text, const Function *comparison)
 {
   Module *module = caller->module;
   FunctionList defined = {0};
@@ -171,8 +175,11 @@ static Function *generate(const Function *caller, const Instr *call, const char 
         arena_printf(&module->arena, "%s.%u.%u", direct_callee(call)->symbol->name, module->symbols.count, function_at);
     function->model = caller->model ? caller->model : caller;
     function->location = call->location;
-    for_each_nested (instr, function->body)
+    for_each_nested (instr, function->body) {
       instr->location = call->location;
+      if (comparison && instr->op == OP_CALL && !direct_callee(instr))
+        instr->operands.items[0] = comparison->symbol->address;
+    }
   }
   list_last(defined)->is_settled = true;
   return list_last(defined);
@@ -193,6 +200,16 @@ static void replace_call(Instr *call, const Instr *replacement)
   remove_instr(call);
 }
 
+static Closure nested_comparison(const Function *function, const Value *pointer)
+{
+  Closure closure = closure_behind(function, pointer);
+  const Function *nested = closure.nested;
+  bool fits = nested && nested->parameter_types.count == 3 && nested->result_types.count == 1 &&
+              nested->parameter_types.items[0] == TY_PTR && nested->parameter_types.items[1] == TY_PTR &&
+              nested->result_types.items[0] == TY_I32 && !nested->is_variadic;
+  return fits ? closure : (Closure){0};
+}
+
 static bool replace_by_model(Function *function, Instr *call)
 {
   for (unsigned i = 0; i < countof(models); i++) {
@@ -201,8 +218,14 @@ static bool replace_by_model(Function *function, Instr *call)
       continue;
     Arena scratch = {0};
     const Value *size = operand_of(call, 1 + (unsigned)(strchr(letters, 's') - letters));
-    Function *model = generate(function, call, expand(&scratch, models[i].text, size, models[i].last_argument));
+    Closure closure = *models[i].last_argument ? (Closure){0} : nested_comparison(function, list_last(call->operands));
+    const char *text = expand(&scratch, models[i].text, size, closure.nested ? ", %data" : models[i].last_argument);
+    Function *model = generate(function, call, text, closure.nested);
     arena_free(&scratch);
+    if (closure.nested) {
+      list_last(call->operands) = const_int(function->module, TY_PTR, 0);
+      add_operand(function->module, call, closure.chain);
+    }
     Builder builder = builder_before(function->module, call);
     while (call->operands.count <= model->parameter_types.count)
       add_operand(builder.module, call, const_int(builder.module, TY_PTR, 0));
@@ -235,6 +258,21 @@ static bool replace_by_math(Module *module, Instr *call)
   return true;
 }
 
+static bool replace_by_nested(Function *function, Instr *call)
+{
+  Closure closure = closure_behind(function, operand_of(call, 0));
+  if (!closure.nested || closure.nested->is_variadic)
+    return false;
+  add_operand(function->module, call, closure.chain);
+  if (!can_call(call, closure.nested)) {
+    call->operands.count--;
+    return false;
+  }
+  Builder builder = builder_before(function->module, call);
+  replace_call(call, build_call(&builder, closure.nested, call->operands.count - 1, call->operands.items + 1));
+  return true;
+}
+
 /* A result that is the argument itself has that argument's shadow. */
 static bool forward_retained(Instr *call, const Contract *contract)
 {
@@ -255,7 +293,11 @@ void replace_known_calls(Function *function)
     changed |= callee && !callee->can_lift && forward_retained(instr, callee->contract);
     if (callee && callee->is_library && !callee->can_lift)
       changed |= replace_by_math(function->module, instr) || replace_by_model(function, instr);
+    else if (!callee && instr->op == OP_CALL)
+      changed |= replace_by_nested(function, instr);
   }
-  if (changed)
-    resolve_all(function->body);
+  if (!changed)
+    return;
+  resolve_all(function->body);
+  remove_unused_closures(function);
 }
