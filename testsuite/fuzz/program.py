@@ -9,6 +9,7 @@ from random import Random
 import arithmetic
 import bits
 import calls
+import closures
 import control
 import kernels
 import loops
@@ -69,6 +70,9 @@ OTHERS: tuple[Production, ...] = (
     calls.allocator,
     calls.table_of_functions,
     calls.callback,
+    closures.nested,
+    closures.nested,
+    closures.in_struct,
     calls.variadic,
     calls.catching_callee,
     control.equality,

@@ -1,0 +1,30 @@
+/* A copy of unknown size runs on from the array that starts a struct. */
+/* { dg-do run } */
+
+#include "check.h"
+#include <string.h>
+
+typedef int unary(int);
+static int increment(int x)
+{
+  return x + 1;
+}
+static int twice(int x)
+{
+  return x * 2;
+}
+
+struct item {
+  char tag[8];
+  unary *f;
+};
+__attribute__((noinline)) static void copy(void *a, const void *b, size_t n)
+{
+  memcpy(a, b, n);
+}
+int main(void)
+{
+  struct item a = {"a", increment}, b = {"b", twice};
+  copy(a.tag, b.tag, sizeof a);
+  CHECK(a.f(5) == 10);
+}

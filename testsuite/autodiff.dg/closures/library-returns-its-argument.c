@@ -1,0 +1,28 @@
+/* A closure is retargeted through the pointer that `strcpy` returns. */
+/* { dg-do run } */
+
+#include "check.h"
+#include <string.h>
+
+typedef int unary(int);
+static volatile int one = 1;
+static int increment(int x)
+{
+  return x + 1;
+}
+static int twice(int x)
+{
+  return x * 2;
+}
+
+struct c {
+  char name[8];
+  unary *f;
+};
+int main(void)
+{
+  struct c c = {"ab", increment};
+  struct c *p = (struct c *)strcpy(c.name, one ? "x" : "yy");
+  p->f = twice;
+  CHECK(c.f(5) == 10);
+}
