@@ -3,6 +3,7 @@
 
 #include "declare.h"
 #include "options.h"
+#include "ownership.h"
 #include "report.h"
 
 namespace {
@@ -171,7 +172,12 @@ struct ClosurePass final : simple_ipa_opt_pass {
 
   unsigned execute(function *) override
   {
-    return specialize(is_early || !optimize || optimize_debug, !is_early) ? TODO_remove_functions : 0;
+    if (!specialize(is_early || !optimize || optimize_debug, !is_early))
+      return 0;
+    /* Derivatives have contracts of their own, and a pass of their own to check them. */
+    if (is_early || differentiables.empty())
+      check_specialized_ownership();
+    return TODO_remove_functions;
   }
 };
 

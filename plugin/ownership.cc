@@ -13,7 +13,7 @@ namespace {
 Pins pins;
 std::set<tree> methods;                /* functions that a table of a model's holds */
 std::set<std::string> library_folders; /* those whose headers declare what a model describes */
-bool is_wanted;
+bool is_wanted, has_findings;
 
 /* Whose function it is. */
 
@@ -123,6 +123,7 @@ FunctionTraits describe_function(Arena *arena, const Function *function)
 
 void report(const Function *function, const Diagnostic *diagnostic)
 {
+  has_findings = true;
   if (options.is_silenced[diagnostic->warning])
     return;
   tree decl = tree_of(function->symbol->origin), outer = std::exchange(current_function_decl, decl);
@@ -174,7 +175,7 @@ void report_own_fault(const Function *function, const Diagnostic *diagnostic)
       inform(diagnostic->remarks.items[i].location, "%s", diagnostic->remarks.items[i].text);
 }
 
-void check_functions(const std::vector<tree> &decls)
+void check_functions(const std::vector<tree> &decls, decltype(OwnershipHost::report) report_finding)
 {
   Host host = {};
   host.lift = only_contracts ? lift_generated : lift_for_checking;
@@ -184,7 +185,7 @@ void check_functions(const std::vector<tree> &decls)
   OwnershipHost ownership = {};
   add_traits(&ownership);
   ownership.describe_function = describe_function;
-  ownership.report = only_contracts ? report_own_fault : report;
+  ownership.report = report_finding;
   ownership.report_missed = report_missed;
   Module module = {};
   module.host = &host;
@@ -202,13 +203,18 @@ void check_functions(const std::vector<tree> &decls)
   release_module(&module);
 }
 
+bool verifies_own_code()
+{
+  return flag_checking && global_options_set.x_flag_checking && !inhibit_warnings;
+}
+
 void check_unit()
 {
   std::vector<tree> decls = defined_functions();
   for (tree decl : decls)
     if (has_models())
       find_assigned_methods(DECL_STRUCT_FUNCTION(decl));
-  check_functions(decls);
+  check_functions(decls, report);
 }
 
 const pass_data ownership_pass_data = {SIMPLE_IPA_PASS, "ownership", OPTGROUP_IPA, TV_PLUGIN_RUN, 0, 0, 0, 0, 0};
@@ -261,8 +267,16 @@ opt_pass *make_ownership_pass()
   return new OwnershipPass;
 }
 
+void check_specialized_ownership()
+{
+  if (is_wanted && !has_findings && verifies_own_code())
+    check_functions(defined_functions(), report_own_fault);
+}
+
 void check_generated_ownership(const std::vector<Lowered> &lowered)
 {
+  if (lowered.empty() || !verifies_own_code())
+    return;
   std::map<tree, const Contract *> contracts;
   std::vector<tree> decls;
   for (const Lowered &each : lowered) {
@@ -271,6 +285,6 @@ void check_generated_ownership(const std::vector<Lowered> &lowered)
       decls.push_back(each.decl);
   }
   only_contracts = &contracts;
-  check_functions(decls);
+  check_functions(decls, report_own_fault);
   only_contracts = nullptr;
 }

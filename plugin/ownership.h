@@ -8,7 +8,11 @@
 void prepare_ownership();
 opt_pass *make_ownership_pass();
 
-/* Runs the checker on derivatives, with the contracts of their support code and no others. A finding is our fault. */
+/* Under -fchecking these run the checker on our own work. A finding is our fault. */
+
+/* On a unit that had no finding before its closures were specialized. */
+void check_specialized_ownership();
+/* On derivatives, with the contracts of their support code and no others. */
 void check_generated_ownership(const std::vector<Lowered> &lowered);
 
 /* ownership_traits.cc: all but describe_function and the two that report. */

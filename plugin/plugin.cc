@@ -119,8 +119,7 @@ void define_derivatives()
       share_among_units(function);
 
   bridge_end();
-  if (flag_checking && global_options_set.x_flag_checking && !inhibit_warnings && !lowered.empty())
-    check_generated_ownership(lowered);
+  check_generated_ownership(lowered);
   release_module(&module);
 }
 
