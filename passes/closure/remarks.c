@@ -49,7 +49,7 @@ static void explain_callee(Explainer *explainer, const Call *call, const Instanc
   } else if (is_direct && is_specialized(explainer->chooser, callee)) {
     FunctionList given = functions_given_to(explainer->arena, callee, false);
     say_once(explainer, false, call->instr->location, "specialized '%s' on %s", name,
-             given.count ? list_names(explainer->arena, given, " and ") : "its constant arguments");
+             given.count ? list_names(explainer->arena, given, " and ") : "a constant table or a null callback");
   }
 }
 
