@@ -107,7 +107,7 @@ static bool is_callers_mixed_memory(const Checker *checker, const Instr *write, 
 static bool is_spelled(const Checker *checker, const Instr *copy, const Cell *cell)
 {
   if (is_integer(cell->type) && (contents_of(copy->shape).types & INTEGER_TYPES) &&
-      cell->place.run.stride % copy->shape->size)
+      cell->place.run.stride % copy->shape->size && access_size(copy) != type_size(cell->type))
     return false;
   for_each_nested (load, copy->previous->blocks[0]) {
     CellList read = load->op == OP_LOAD ? cells_at(checker->activity->cells, load, 0) : (CellList){0};
