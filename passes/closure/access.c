@@ -139,15 +139,15 @@ typedef enum Use {
   AS_BYTES  /* a copy, which may run from one member into the next */
 } Use;
 
-/* Arithmetic on bytes can lead from an array to the struct around it, and a pointer that is then used shows that it
-   may have. */
+/* An index can lead from an array to the struct around it. So its bounds are trusted only for numbers, but not for the
+   bytes at a struct's start, and for pointers that are all cells. */
 static Touch touch_by(const Contents *contents, Referent referent, int64_t size, Use use)
 {
   if (use == AS_FLOAT && referent.at.stride && contents && contents->layout && !contents->layout->has_union)
     return (Touch){.is_elsewhere = true};
-  if (use == AS_POINTER && referent.at.stride % CELL_SIZE)
+  if (use == AS_POINTER && referent.at.stride && touch_of(contents, referent, size).is_elsewhere)
     referent.at = unconfined(referent.at);
-  if (use == AS_BYTES && size == UNKNOWN_SIZE)
+  if ((use == AS_BYTES && size == UNKNOWN_SIZE) || (size == 1 && referent.at.low == 0))
     referent.at.high = start_of_object.high;
   return touch_of(contents, referent, size);
 }

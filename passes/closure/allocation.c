@@ -52,7 +52,8 @@ static bool asks_for_at_most(const Instr *instr, int64_t size)
 /* Whether an operand is a multiple of `size`, and the type has no array to run on in. */
 static bool asks_for_array(const Instr *instr, const Shape *shape)
 {
-  if (shape->size <= 0 || (shape->fields.count && list_last(shape->fields).shape->kind == SHAPE_ARRAY))
+  const Shape *last = shape->fields.count ? list_last(shape->fields).shape : shape;
+  if (shape->size <= 0 || (last != shape && last->kind == SHAPE_ARRAY && last->size <= last->element->size))
     return false;
   for_each (operand, instr->operands)
     if (is_integer(operand->type) && known_factor(operand) % shape->size == 0)
