@@ -220,7 +220,9 @@ Trampoline trampoline_in(const gimple *statement)
   bool is_filled = is_call_of(statement, BUILT_IN_INIT_TRAMPOLINE);
   tree member =
       is_filled || is_call_of(statement, BUILT_IN_ADJUST_TRAMPOLINE) ? member_addressed(statement) : NULL_TREE;
-  auto found = nested_by_field.find(member ? TREE_OPERAND(member, 1) : NULL_TREE);
+  if (!member)
+    return {};
+  auto found = nested_by_field.find(TREE_OPERAND(member, 1));
   if (found == nested_by_field.end())
     return {};
   return {found->second, TREE_OPERAND(member, 0), int_byte_position(found->first), is_filled};

@@ -356,6 +356,11 @@ static const Handler internal_handlers[] = {
     {"ANNOTATE", "", lift_identity},
     {"LAUNDER", "", lift_identity},
     {"ACCESS_WITH_SIZE", "", lift_identity},
+    /* A loop under `omp simd` runs in one lane, as it does whenever GCC does not vectorize it. */
+    {"GOMP_SIMD_VF", "", [](Lifter &lifter, gcall *call) { give(lifter, call, lifter.number(TY_I32, 1)); }},
+    {"GOMP_SIMD_LANE", "", lift_nothing},
+    {"GOMP_SIMD_LAST_LANE", "", lift_nothing},
+    {"GOMP_SIMD_ORDERED_*", "", lift_nothing},
     {"UBSAN_*", "", lift_nothing},
     {"ASAN_*", "", lift_nothing},
     {"HWASAN_*", "", lift_nothing},
