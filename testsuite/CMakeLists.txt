@@ -34,6 +34,11 @@ add_test(NAME fuzz
                  --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --judge $<TARGET_FILE:judge> --count 50
                  --summary ${CMAKE_CURRENT_BINARY_DIR}/results/fuzz/autodiff.sum)
 
+add_test(NAME fuzz-closures
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/closures/compare.py --gcc ${CMAKE_C_COMPILER}
+                 --plugin ${PROJECT_BINARY_DIR}/libautodiff.so --count 100
+                 --summary ${CMAKE_CURRENT_BINARY_DIR}/results/fuzz-closures/autodiff.sum)
+
 add_test(NAME judge
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/check_judge.py ${CMAKE_C_COMPILER}
                  ${PROJECT_BINARY_DIR}/libautodiff.so $<TARGET_FILE:judge>
