@@ -28,9 +28,9 @@ ALWAYS: tuple[Production, ...] = (
 SOMETIMES: tuple[Production, ...] = (
     functions.plain_function,
     holders.variable,
-    holders.array,
+    *[holders.array] * 2,
     holders.heap_record,
-    holders.generations,
+    *[holders.generations] * 2,
     holders.constant_table,
     *[containers.container] * 2,
     *[holders.alias] * 2,
@@ -71,7 +71,7 @@ def generate(seed: int) -> Program:
         closures_left=3 if tame else random.choice([3, 5, 10]),
         statements_left=random.choice([6, 12, 24]),
     )
-    for form in [form for form in unit.forms if form != COUNTED] * (1 if tame else 2):
+    for form in [form for form in unit.forms if form != COUNTED] * 2:
         functions.add_plain_function(unit, form, 0)
     body = functions.closure_body(Scope(unit), "x", 4)
     # Only a jump may skip a release.

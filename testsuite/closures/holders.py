@@ -1,8 +1,10 @@
 """Where closures are kept: variables, arrays, records, constant tables and the heap, and aliases of those."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from tree import Statement
+from tree import Block, Statement
+from uses import invocation
 from world import COUNTED, INDEX, Member, Place, Scope, Unit
 
 
@@ -45,8 +47,28 @@ def allocate(unit: Unit, size: str) -> str:
     return f"{unit.helper('void *allocate$(size_t size)', *body)}({size})"
 
 
+def probe(scope: Scope, places: list[Place]) -> Block:
+    """Stores to one of the places and calls each, which shows a store that is missed or that hides too much."""
+    unit, narrow = scope.unit, replace(scope, places=tuple(places))
+    forms = [form for form in scope.forms() if narrow.writable(form)]
+    if not forms:
+        return []
+    form = unit.pick(forms)
+    target = narrow.one_of(narrow.writable(form))
+    value = scope.value(form, target)
+    calls = [invocation(unit, form, scope.one_of([place]).text, scope.word()) for place in narrow.writable(form)[-4:]]
+    store = [Statement(f"{target.text} = {value.text};")] if value else []
+    return store + [Statement(f"note({call});") for call in calls]
+
+
+def block_with(scope: Scope, places: list[Place], others: Sequence[Place] = ()) -> Block:
+    """The others are in scope already, and may be the same memory."""
+    first = probe(scope, [*others, *places]) if scope.unit.chance(0.6) else []
+    return first + scope.plus(*places).block(1, 4)
+
+
 def declare(scope: Scope, setup: list[str], places: list[Place], *cleanup: str) -> Statement:
-    return Statement("{", *setup, scope.plus(*places).block(2, 4), *cleanup, "}")
+    return Statement("{", *setup, block_with(scope, places), *cleanup, "}")
 
 
 def variable(scope: Scope) -> Statement:
@@ -108,7 +130,7 @@ def generations(scope: Scope) -> Statement:
         f"{older} = {newer};",
         *made,
         f"if ({older}) {{",
-        inner.plus(*places).block(2, 4),
+        block_with(inner, places),
         "}",
         "}",
         f"free({older});",
@@ -162,11 +184,12 @@ def alias(scope: Scope) -> Statement | None:
     if not scope.writable(type):
         return None
     first, second = (scope.one_of(scope.writable(type)) for _ in range(2))
-    address = address_of(scope, first)
+    address, pointee = address_of(scope, first), first
     if scope.unit.chance(0.5) and first.accepts is not None and second.accepts is not None:
         address = f"{scope.condition()} ? {address} : {address_of(scope, second)}"
-        first = Place("", type, first.needs | second.needs, first.accepts & second.accepts)
-    return declare(scope.inner(), [f"{type} *{name} = {address};"], [replace(first, text=f"(*{name})")])
+        pointee = Place("", type, first.needs | second.needs, first.accepts & second.accepts)
+    body = block_with(scope.inner(), [replace(pointee, text=f"(*{name})")], [first])
+    return Statement("{", f"{type} *{name} = {address};", body, "}")
 
 
 def copy_bytes(unit: Unit, target: Place, source: Place) -> str:
