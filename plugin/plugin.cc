@@ -39,7 +39,7 @@ Host make_host()
   std::copy_n(options.is_disabled, OPTIMIZATION_COUNT, host.is_disabled);
   host.vector_bytes = vector_bytes;
   /* These trade size for speed. */
-  for (Optimization each : {OPTIMIZE_JAM, OPTIMIZE_VECTORIZE, OPTIMIZE_REORDER})
+  for (Optimization each : {OPTIMIZE_JAM, OPTIMIZE_VECTORIZE, OPTIMIZE_REORDER, OPTIMIZE_OUTLINE})
     host.is_disabled[each] |= !optimize || optimize_size || optimize_debug;
   return host;
 }

@@ -51,6 +51,17 @@ void add_record_contracts(Function *forward, Function *reverse)
   reverse->contract = &record_user;
 }
 
+void add_borrowing_contract(Function *function)
+{
+  Arena *arena = &function->module->arena;
+  Contract *contract = arena_new(arena, Contract);
+  contract->is_unchecked = true;
+  for_each (type, function->parameter_types)
+    if (type == TY_PTR)
+      list_push(arena, contract->effects, (Effect)BORROWS(type_at + 1));
+  function->contract = contract;
+}
+
 const Contract *contract_of_generated(const Function *function)
 {
   Routine routine = routine_of(function);

@@ -7,6 +7,8 @@
 
 /* A forward half makes a record, which the reverse half ends. Call it once both have their signatures. */
 void add_record_contracts(Function *forward, Function *reverse);
+/* For a function that neither ends nor keeps what it is given. */
+void add_borrowing_contract(Function *function);
 
 /* Of a generated function as it is lowered; null if it has none. */
 const Contract *contract_of_generated(const Function *function);

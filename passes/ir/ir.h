@@ -251,6 +251,7 @@ struct Function {
   const Function *model; /* whose target and optimization options it gets, or null */
   bool is_destructor, is_cold, is_inline;
   bool keeps_rounding; /* another derivative repeats it, so its sums are not reordered */
+  bool is_general;     /* a loop's copy for null shadows or overlap, which is not worth much compile time */
   bool is_piece;       /* of a very long function, which GCC must not put together again */
 };
 

@@ -80,6 +80,8 @@ static bool run_in_block(Function *function, Block *block, LoopPass *run)
 /* Not `tidy`, which would merge accesses: sums in memory are known by their loads, and lanes rely on their order. */
 void speed_up_loops(Function *function)
 {
+  if (function->is_general)
+    return;
   bool changed = false;
   for (unsigned i = 0; i < countof(passes); i++)
     if (is_enabled(function->module, passes[i].name) && run_in_block(function, function->body, passes[i].run)) {
@@ -90,4 +92,6 @@ void speed_up_loops(Function *function)
     }
   if (changed)
     seal_addresses(function);
+  if (is_enabled(function->module, OPTIMIZE_OUTLINE))
+    outline_general_copies(function);
 }

@@ -129,12 +129,27 @@ static bool add_stage(const Walk *original, int64_t lanes, Value *first, Value *
   return true;
 }
 
-static bool is_short(const Walk *walk)
+static bool is_in_remainder(const Instr *loop)
+{
+  const Instr *outer = enclosing_loop(loop->parent);
+  return outer && outer->is_remainder;
+}
+
+/* Such a loop waits for its additions, so vectors gain little unless they serve several sums. */
+static bool keeps_an_order(const Instr *loop)
+{
+  for (unsigned i = 0; i < loop->results.count; i++)
+    if (!carried_value(loop, i).current->is_derivative)
+      return true;
+  return false;
+}
+
+static bool is_worth_short_vectors(const Walk *walk)
 {
   unsigned accesses = 0;
   for_each (array, walk->arrays)
     accesses += array->streams.count * (1 + array->is_written);
-  return accesses <= MOST_ACCESSES_FOR_SHORT;
+  return accesses <= MOST_ACCESSES_FOR_SHORT && !keeps_an_order(walk->loop) && !is_in_remainder(walk->loop);
 }
 
 static bool moves_through_memory(const Walk *walk)
@@ -163,7 +178,7 @@ static const char *vectorize(Walk *walk, int64_t lanes)
   Value *done = build_binary(&builder, OP_AND, allowed, build_i64(&builder, -lanes));
   if (!add_stage(walk, lanes, zero, done))
     return "an iteration needs a value from the one before";
-  if (lanes > SHORT_LANES && is_short(walk)) {
+  if (lanes > SHORT_LANES && is_worth_short_vectors(walk)) {
     Value *more = build_binary(&builder, OP_AND, allowed, build_i64(&builder, lanes - SHORT_LANES));
     add_stage(walk, SHORT_LANES, done, more);
     done = build_binary(&builder, OP_ADD, done, more);
@@ -180,7 +195,8 @@ bool vectorize_loop(Function *function, Instr *loop)
   int64_t count;
   if (has_inner_loops(loop) || (const_get_int(operand_of(loop, 0), &count) && count < FEWEST_ITERATIONS))
     return false;
-  int64_t lanes = choose_lanes(loop, module->host->vector_bytes(function));
+  loop->is_remainder = is_in_remainder(loop) && keeps_an_order(loop);
+  int64_t lanes = loop->is_remainder ? 0 : choose_lanes(loop, module->host->vector_bytes(function));
   if (lanes < 2)
     return false;
   Arena scratch = {0};
