@@ -23,6 +23,7 @@ bool take_snapshots(Sweep *sweep, RegionPool *regions);
 void keep_rounding(Function *function);
 /* Runs those of the passes below that are on. No pass that differentiates may read the function afterwards. */
 void speed_up_loops(Function *function);
+bool drop_idle_stores(Function *function);
 void outline_general_copies(Function *function);
 
 /* Each takes a `for`, and says whether it left anything to simplify. */

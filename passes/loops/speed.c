@@ -78,20 +78,25 @@ static bool run_in_block(Function *function, Block *block, LoopPass *run)
 }
 
 /* Not `tidy`, which would merge accesses: sums in memory are known by their loads, and lanes rely on their order. */
+static bool settle(Function *function)
+{
+  simplify(function);
+  if (hoist_invariants(function))
+    simplify(function);
+  return true;
+}
+
 void speed_up_loops(Function *function)
 {
+  const Module *module = function->module;
   if (function->is_general)
     return;
-  bool changed = false;
+  bool changed = is_enabled(module, OPTIMIZE_ZEROS) && drop_idle_stores(function) && settle(function);
   for (unsigned i = 0; i < countof(passes); i++)
-    if (is_enabled(function->module, passes[i].name) && run_in_block(function, function->body, passes[i].run)) {
-      simplify(function);
-      if (hoist_invariants(function))
-        simplify(function);
-      changed = true;
-    }
+    changed |=
+        is_enabled(module, passes[i].name) && run_in_block(function, function->body, passes[i].run) && settle(function);
   if (changed)
     seal_addresses(function);
-  if (is_enabled(function->module, OPTIMIZE_OUTLINE))
+  if (is_enabled(module, OPTIMIZE_OUTLINE))
     outline_general_copies(function);
 }

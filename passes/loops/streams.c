@@ -70,22 +70,6 @@ const char *find_arrays(Walk *walk)
   return obstacle;
 }
 
-static bool is_in_shadow(const Walk *walk, const Instr *access)
-{
-  return !walk->function->keeps_rounding && access->access.region && !access->access.region->shadow;
-}
-
-/* The reverse of `a[i] += b` clears a[i] and adds the old adjoint back. The sign of a zero adjoint means nothing. */
-static Value *stored_value(const Walk *walk, const Instr *store)
-{
-  Value *value = resolve(operand_of(store, 1));
-  const Instr *sum = is_in_shadow(walk, store) ? defined_by(value, OP_ADD) : NULL;
-  for (unsigned side = 0; sum && side < 2; side++)
-    if (const_equals(resolve(operand_of(sum, side)), 0))
-      return resolve(operand_of(sum, !side));
-  return value;
-}
-
 /* Tests. */
 
 static bool may_conflict(const Array *a, const Array *b)
@@ -109,7 +93,7 @@ static bool is_plain(const Walk *walk, const Array *array)
   if (!array->moves || array->streams.count > 1 || accesses.count > 2)
     return false;
   return first == last ||
-         (first->op == OP_LOAD && last->op == OP_STORE && stored_value(walk, last) != result_of(first));
+         (first->op == OP_LOAD && last->op == OP_STORE && stored_value(walk->function, last) != result_of(first));
 }
 
 static Value *build_length(Builder *builder, const Array *array, Value *steps)
@@ -186,7 +170,7 @@ static Ends merge_stream(const Walk *walk, const Stream *stream)
       if (ends.store)
         remove_instr(ends.store);
       ends.store = access;
-      held = access->operands.items[1] = stored_value(walk, access);
+      held = access->operands.items[1] = stored_value(walk->function, access);
     } else if (held) {
       replace_value(result_of(access), held);
       remove_instr(access);
@@ -212,7 +196,7 @@ static void hold_in_value(const Walk *walk, const Array *array, Ends ends, Value
     Carried carried = add_carried(module, walk->loop, value);
     *carried.next = operand_of(ends.store, 1);
     value = carried.current;
-    value->is_derivative = is_in_shadow(walk, ends.store);
+    value->is_derivative = is_in_shadow(walk->function, ends.store);
     build_store(&after, address, carried.last)->access = ends.store->access;
     remove_instr(ends.store);
   }

@@ -1,5 +1,6 @@
 #include "loops/sums.h"
 
+#include "analysis/address.h"
 #include "analysis/effects.h"
 
 Map count_uses(Arena *arena, const Block *block)
@@ -40,6 +41,22 @@ bool carries_only_derivative_sums(const Map *uses, const Instr *loop)
   return true;
 }
 
+bool is_in_shadow(const Function *function, const Instr *access)
+{
+  const Region *region = access->access.region;
+  return !function->keeps_rounding && region && !region->shadow && is_float(access_type(access));
+}
+
+Value *stored_value(const Function *function, const Instr *store)
+{
+  Value *value = resolve(operand_of(store, 1));
+  const Instr *sum = is_in_shadow(function, store) ? defined_by(value, OP_ADD) : NULL;
+  for (unsigned side = 0; sum && side < 2; side++)
+    if (const_equals(resolve(operand_of(sum, side)), 0))
+      return resolve(operand_of(sum, !side));
+  return value;
+}
+
 static bool is_undisturbed(const Instr *load, const Instr *store)
 {
   for (const Instr *instr = load->next; instr != store; instr = instr->next)
@@ -50,12 +67,10 @@ static bool is_undisturbed(const Instr *load, const Instr *store)
 
 Instr *summed_load(const Function *function, const Map *uses, const Instr *store)
 {
-  if (store->op != OP_STORE || function->keeps_rounding)
+  if (store->op != OP_STORE || !is_in_shadow(function, store) || store->access.is_volatile)
     return NULL;
-  const Region *region = store->access.region;
   const Value *sum = operand_of(store, 1);
-  if (!region || region->shadow || store->access.is_volatile || !is_float(sum->type) || !sum->definition ||
-      map_number(uses, sum) != 1)
+  if (!sum->definition || map_number(uses, sum) != 1)
     return NULL;
   for_each (old, sum->definition->operands) {
     Instr *load = defined_by(old, OP_LOAD);

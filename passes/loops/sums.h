@@ -17,6 +17,11 @@ bool carries_only_derivative_sums(const Map *uses, const Instr *loop);
 /* The operand that an addition or a subtraction adds to `sum`, or takes from it. Null if it does neither. */
 Value *amount_added(const Instr *instr, const Value *sum);
 
+/* Whether a load or a store is of a derivative whose rounding is ours to choose. */
+bool is_in_shadow(const Function *function, const Instr *access);
+/* What a store writes; in a shadow, less any zero that was added to it. */
+Value *stored_value(const Function *function, const Instr *store);
+
 /* The load of `*p = *p + amount`, if `store` ends such an update of a shadow, nothing else uses the old or the new
    value, and no store in between may meet it. Such updates may trade places, even where they overlap. */
 Instr *summed_load(const Function *function, const Map *uses, const Instr *store);

@@ -1,7 +1,7 @@
 /* Loops that run on vectors: each sum of the function's keeps its order, and arrays may overlap in any way. */
 /* { dg-do run } */
 /* { dg-skip-if "loops are left as they are" { *-*-* } { "-O0" } } */
-/* { dg-additional-runs "lto sanitize collect" } */
+/* { dg-additional-runs "lto sanitize" } */
 /* { dg-additional-options "-ffp-contract=off -fopt-info-optimized" } */
 #include "kernel.h"
 
