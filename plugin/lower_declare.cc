@@ -91,20 +91,37 @@ static void inherit_options(const Function *function, tree decl)
 }
 
 /* Much as -Og would, but every option that affects results stays. */
-static void optimize_lightly(tree decl)
+static void optimize_lightly(gcc_options &light)
 {
-  gcc_options light = global_options, given = global_options_set;
-  if (tree node = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl))
-    cl_optimization_restore(&light, &given, TREE_OPTIMIZATION(node));
-  if (!light.x_optimize)
-    return;
   light.x_optimize = light.x_optimize_debug = 1;
   light.x_flag_expensive_optimizations = light.x_flag_gcse = light.x_flag_gcse_after_reload = false;
   light.x_flag_cse_follow_jumps = light.x_flag_rerun_cse_after_loop = light.x_flag_crossjumping = false;
   light.x_flag_schedule_insns = light.x_flag_schedule_insns_after_reload = light.x_flag_peephole2 = false;
   light.x_flag_dse = light.x_flag_tree_dse = light.x_flag_tree_pta = light.x_flag_tree_vrp = false;
   light.x_flag_ipa_cp = light.x_flag_ipa_sra = false;
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = build_optimization_node(&light, &given);
+}
+
+static bool has_remainder(const Function *function)
+{
+  for_each_nested (instr, function->body)
+    if (instr->is_remainder)
+      return true;
+  return false;
+}
+
+/* Loop distribution would undo our work: it runs a recurrence twice to store it apart, and calls memset for a
+ * remainder. */
+static void adjust_options(const Function *function, tree decl)
+{
+  if (!function->is_general && !has_remainder(function))
+    return;
+  gcc_options adjusted = global_options, given = global_options_set;
+  if (tree node = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl))
+    cl_optimization_restore(&adjusted, &given, TREE_OPTIMIZATION(node));
+  adjusted.x_flag_tree_loop_distribution = adjusted.x_flag_tree_loop_distribute_patterns = false;
+  if (function->is_general && adjusted.x_optimize)
+    optimize_lightly(adjusted);
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = build_optimization_node(&adjusted, &given);
 }
 
 /* GCC has done this for the user's functions by now. Without it the link would choose the options, and might run a
@@ -137,8 +154,7 @@ static void prepare_definition(const Function *function, tree decl)
   BLOCK_SUPERCONTEXT(DECL_INITIAL(decl)) = decl;
   TREE_USED(DECL_INITIAL(decl)) = true;
   inherit_options(function, decl);
-  if (function->is_general)
-    optimize_lightly(decl);
+  adjust_options(function, decl);
   if (flag_generate_lto)
     record_options_for_link(decl);
   /* Generated code offsets null shadows without reading them, and computes some values ahead of their guards. */

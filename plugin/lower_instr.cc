@@ -46,6 +46,21 @@ static void lower_scale(Lowerer &lowerer, const Instr *instr)
   lowerer.emit(gimple_build_assign(result, COND_EXPR, is_zero, zero, product));
 }
 
+/* An adjoint also keeps the test of a running minimum, and GCC would then branch on it. Parentheses give the choice a
+   test of its own, and so one instruction. */
+static void lower_select(Lowerer &lowerer, const Instr *instr)
+{
+  tree condition = lowerer.operand(operand_of(instr, 0)), result = lowerer.variable_for(result_of(instr));
+  tree if_true = lowerer.operand(operand_of(instr, 1)), if_false = lowerer.operand(operand_of(instr, 2));
+  const Instr *test = defined_by(operand_of(instr, 0), OP_LT);
+  for (unsigned side = 0; test && is_float(result_of(instr)->type) && !CONSTANT_CLASS_P(if_true) && side < 2; side++)
+    if (operand_of(test, side) == operand_of(instr, 1) && operand_of(test, !side) == operand_of(instr, 2)) {
+      if_true = lowerer.compute(TREE_TYPE(result), PAREN_EXPR, if_true);
+      condition = lowerer.compute(boolean_type_node, side ? GT_EXPR : LT_EXPR, if_true, if_false);
+    }
+  lowerer.emit(gimple_build_assign(result, COND_EXPR, condition, if_true, if_false));
+}
+
 /* Memory. */
 
 tree Lowerer::memory_at(tree address, tree type, const Access &access)
@@ -164,10 +179,8 @@ void Lowerer::lower_instr(const Instr *instr)
   switch (instr->op) {
   case OP_SCALE:
     return lower_scale(*this, instr);
-  case OP_SELECT: {
-    tree result = variable_for(result_of(instr)), condition = input(0), if_true = input(1);
-    return emit(gimple_build_assign(result, COND_EXPR, condition, if_true, input(2)));
-  }
+  case OP_SELECT:
+    return lower_select(*this, instr);
   case OP_CONVERT:
   case OP_MEMBER:
     return set(result_of(instr), input(0));
