@@ -96,6 +96,7 @@ tree VectorLowerer::compute(const Instr *instr)
   tree type = result == TY_BOOL ? TREE_TYPE(input(0)) : vector_type(result);
   switch (instr->op) {
   case OP_LOAD:
+    gcc_assert(is_within(defining_block(operand_of(instr, 0)), loop));
     return lowerer.copy_of(lowerer.memory_at(lowerer.operand(operand_of(instr, 0)), type, instr->access));
   case OP_CONVERT: {
     gcall *call = gimple_build_call_internal(IFN_VEC_CONVERT, 1, input(0));
@@ -276,8 +277,6 @@ void Lowerer::lower_vector_loop(const Instr *loop)
 unsigned vector_bytes(const Function *function)
 {
   tree model = model_declaration(function);
-  if (global_options_set.x_flag_tree_loop_vectorize && !flag_tree_loop_vectorize)
-    return 0;
   push_cfun(model ? DECL_STRUCT_FUNCTION(model) : nullptr);
   machine_mode mode = targetm.vectorize.preferred_simd_mode(SCALAR_TYPE_MODE(double_type_node));
   unsigned bytes = VECTOR_MODE_P(mode) ? constant_lower_bound(GET_MODE_SIZE(mode)) : 0;

@@ -98,6 +98,9 @@ static Value *load_from_frame(Cutter *cutter, const Function *piece, Instr *user
 {
   Crossing *crossing = map_get(&cutter->crossings, value);
   crossing = crossing ? crossing : store_in_frame(cutter, value);
+  /* In a loop with lanes, a load would be of consecutive elements. */
+  if (user->parent->owner && user->parent->owner->lanes)
+    user = user->parent->owner;
   if (!crossing->loaded || defining_block(crossing->loaded) != user->parent) {
     Builder builder = builder_before(piece->module, user);
     Value *address = build_offset_by(&builder, frame_in(cutter, piece), crossing->offset);
