@@ -7,11 +7,13 @@
    Legal because the array is only added to, and no access in the loop but another such sum meets it: only the order
    of a sum of derivatives changes. No element is touched that the loop would not have touched.
 
+   In the same way, neighbours that are only read are loaded once, as the highest, and carried on. No store can come
+   between, since the array is apart from every store of the block of iterations that loads it.
+
    Needs:  a loop whose arrays are apart.
    Leaves: carried values whose next value is computed before they are used. */
 #include "loops/streams.h"
 #include "loops/sums.h"
-#include "remark.h"
 
 /* With two iterations, a wider gap would leave an element in between untouched. */
 enum { WIDEST_GAP = 2 };
@@ -66,4 +68,36 @@ bool gather_sums(const Walk *walk, const Array *array, Value *end)
   }
   add_to_memory(&inside, operand_of(lowest, 0), take_amounts(&inside, array, array->low, pending), lowest->access);
   return true;
+}
+
+static Value *load_like(const Walk *walk, Builder *builder, const Instr *model, Value *index)
+{
+  Value *value = build_load(builder, result_of(model)->type, address_at(walk, builder, model, index));
+  value->definition->access = model->access;
+  return value;
+}
+
+void share_loads(const Walk *walk, const Array *array, Value *first)
+{
+  Module *module = walk->function->module;
+  int64_t size = type_size(array->type);
+  const Instr *highest = NULL;
+  for_each (stream, array->streams)
+    highest = stream.offset + size == array->high ? stream.accesses.items[0] : highest;
+  if (!highest || array->streams.count == 1 || !is_dense(array))
+    return;
+  const Block *body = walk->loop->blocks[0];
+  Builder before = builder_before(module, walk->loop), top = builder_before(module, body->first);
+  Value *element = load_like(walk, &top, highest, body->parameters.items[0]);
+  for (int64_t offset = array->high - size, back = 0; offset >= array->low; offset -= size, back++) {
+    if (back) {
+      Value *index = build_binary(&before, OP_SUB, first, build_i64(&before, back));
+      Carried delay = add_carried(module, walk->loop, load_like(walk, &before, highest, index));
+      *delay.next = element;
+      element = delay.current;
+    }
+    for_each (stream, array->streams)
+      if (stream.offset == offset)
+        replace_value(result_of(stream.accesses.items[0]), element);
+  }
 }

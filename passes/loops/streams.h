@@ -44,5 +44,7 @@ Value *address_at(const Walk *walk, Builder *builder, const Instr *access, Value
 void merge_accesses(const Walk *walk, const Array *array, Value *first);
 /* gather.c: leaves a summed array with one load and one store. False if it does not apply. */
 bool gather_sums(const Walk *walk, const Array *array, Value *end);
+/* Leaves an array that is only read, and whose accesses are merged, with one load in use. */
+void share_loads(const Walk *walk, const Array *array, Value *first);
 
 #endif

@@ -94,6 +94,16 @@ static bool carries_only_sums(const Walk *walk, bool was_descending)
   return true;
 }
 
+static void gather_neighbours(const Walk *walk, Value *first, Value *end)
+{
+  for_each (array, walk->arrays)
+    if (!array->is_written)
+      share_loads(walk, array, first);
+    else if (array->is_summed && gather_sums(walk, array, end) && array->streams.count > 1 && const_equals(first, 0))
+      remark_optimized(walk->function->module, walk->loop->location, "additions to %u neighbours gathered into one",
+                       array->streams.count);
+}
+
 /* Puts a loop with lanes before the original, which then starts from its results. It runs `count` iterations from
    `first`, a multiple of `lanes`. False if it turns out to carry more than sums. */
 static bool add_stage(const Walk *original, int64_t lanes, Value *first, Value *count)
@@ -117,10 +127,8 @@ static bool add_stage(const Walk *original, int64_t lanes, Value *first, Value *
     remove_instr(branch);
     return false;
   }
-  for_each (array, walk.arrays)
-    if (array->is_summed && is_enabled(module, OPTIMIZE_GATHER) && gather_sums(&walk, array, end) &&
-        array->streams.count > 1 && const_equals(first, 0))
-      remark_optimized(module, loop->location, "additions to %u neighbours gathered into one", array->streams.count);
+  if (is_enabled(module, OPTIMIZE_GATHER))
+    gather_neighbours(&walk, first, end);
   start_loop_at(module, loop, first);
   for (unsigned i = 0; i < original->loop->results.count; i++) {
     Value **sum = carried_value(original->loop, i).first;
