@@ -61,18 +61,15 @@ bool is_specialized(Chooser *chooser, const Instance *instance)
 
 bool is_edited(Chooser *chooser, const Instance *instance, const Call *call)
 {
-  unsigned closures = 0, kept = 0;
-  bool leads_to_clone = false;
+  bool is_needed = false;
   for_each (callee, call->callees) {
-    closures += callee.is_closure;
-    kept += callee.is_closure && map_get(&chooser->kept, callee.function);
-    leads_to_clone |= wants_version(chooser, callee.instance);
+    /* GCC takes a real trampoline's address to point to no data, so no chain may be computed from it. */
+    if (callee.is_closure && map_get(&chooser->kept, callee.function))
+      return false;
+    is_needed |= callee.is_closure || wants_version(chooser, callee.instance);
   }
-  /* A trampoline has no room for the tag that would tell it from another closure. */
-  if (call->why_unknown || (closures > 1 && kept))
-    return false;
-  if (leads_to_clone || closures > kept)
-    return true;
+  if (is_needed || call->why_unknown)
+    return is_needed;
   return !chooser->request->only_trampolines && !direct_callee(call->instr) && call->callees.count <= MOST_TESTS &&
          (call->callees.count || !is_general(instance));
 }
