@@ -176,12 +176,13 @@ static void find_kinds(Chooser *chooser)
 
 /* What runs. */
 
-static void keep_trampoline(Chooser *chooser, Function *nested, const Instr *instr, const char *how)
+/* A reason that only follows from another gives way to a cause. */
+static void keep_trampoline(Chooser *chooser, Function *nested, const Instr *instr, const char *how, bool is_cause)
 {
-  Leak *leak = map_entry(&chooser->kept, nested, sizeof *leak);
-  chooser->changed |= !leak->how;
-  if (!leak->how || leak->how == escapes_elsewhere)
-    *leak = (Leak){nested, true, false, instr, how};
+  Keeping *keeping = map_entry(&chooser->kept, nested, sizeof *keeping);
+  chooser->changed |= !keeping->how;
+  if (!keeping->how || (is_cause && !keeping->is_cause))
+    *keeping = (Keeping){instr->location, how, is_cause};
 }
 
 /* An instance is listed again when it turns out to be written. */
@@ -211,7 +212,7 @@ static void note_leaks(Chooser *chooser, const Instance *instance, bool is_retur
 {
   for_each (leak, instance->leaks)
     if (leak.is_returned == is_returned && leak.is_closure)
-      keep_trampoline(chooser, leak.function, leak.instr, leak.how);
+      keep_trampoline(chooser, leak.function, leak.instr, leak.how, leak.how != escapes_elsewhere);
     else if (leak.is_returned == is_returned)
       expose(chooser, leak.function);
 }
@@ -226,7 +227,7 @@ static void run_callee(Chooser *chooser, const Instance *caller, const Call *cal
 {
   bool is_direct = is_edited(chooser, caller, call);
   if (callee.is_closure && !is_direct)
-    keep_trampoline(chooser, callee.function, call->instr, "shares a call with a closure that has one");
+    keep_trampoline(chooser, callee.function, call->instr, "shares a call with a closure that has one", false);
   if (!callee.instance) {
     expose(chooser, callee.function);
     return;
@@ -245,7 +246,8 @@ static void run_callee(Chooser *chooser, const Instance *caller, const Call *cal
   const char *why = choice->why_rejected ? choice->why_rejected : "is called indirectly";
   for_each (function, given)
     if (function->is_nested)
-      keep_trampoline(chooser, function, call->instr, passed_to(chooser->finder, subject->function, why));
+      keep_trampoline(chooser, function, call->instr, passed_to(chooser->finder, subject->function, why),
+                      choice->why_rejected != NULL);
     else
       expose(chooser, function);
 }
@@ -324,7 +326,8 @@ static void list_nested(Chooser *chooser)
         if (nested && !subject->general)
           keep_trampoline(chooser, nested, instr,
                           arena_printf(finder->arena, "is named in '%s', which %s", subject->function->symbol->name,
-                                       why_not_followed(finder, subject)));
+                                       why_not_followed(finder, subject)),
+                          true);
       }
 }
 

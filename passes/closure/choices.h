@@ -13,10 +13,17 @@ typedef struct Choice {
   bool is_written;          /* its edits are made */
 } Choice;
 
+/* Why a trampoline stays. */
+typedef struct Keeping {
+  Location location;
+  const char *how; /* completes "because it ..." */
+  bool is_cause;
+} Keeping;
+
 typedef struct Chooser {
   Finder *finder;
   const ClosureRequest *request;
-  Map choices, kept; /* by instance; by nested function, to the Leak that keeps its trampoline */
+  Map choices, kept; /* by instance; by nested function, to its Keeping */
   Map in_place;      /* by subject, the kind that is written in the function's own body */
   FunctionList nested;
   InstanceList running; /* callers first */

@@ -87,10 +87,10 @@ void explain_choices(Chooser *chooser)
                  leak.function->symbol->name, leak.how);
   }
   for_each (nested, chooser->nested) {
-    const Leak *leak = map_get(&chooser->kept, nested);
-    if (leak)
-      say_once(&explainer, true, leak->instr->location, "'%s' keeps its trampoline, because it %s",
-               nested->symbol->name, leak->how);
+    const Keeping *keeping = map_get(&chooser->kept, nested);
+    if (keeping)
+      say_once(&explainer, true, keeping->location, "'%s' keeps its trampoline, because it %s", nested->symbol->name,
+               keeping->how);
     else
       say_once(&explainer, false, nested->location, "removed the trampoline of '%s'", nested->symbol->name);
   }
