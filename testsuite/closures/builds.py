@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from generator import Program, is_tame, source
@@ -73,8 +73,21 @@ class Builder:
             raise BuildFailed(flags, ran.stderr)
         return {int(seed): rest for seed, _, rest in (line.partition(" ") for line in ran.stdout.splitlines())}
 
+    def fails_without_pass(self, directory: str, flags: str) -> bool:
+        """GCC's own checks reject some of the code that it makes for nested functions."""
+        try:
+            self.compile(directory, f"{flags} {OFF} -fchecking=2")
+        except BuildFailed:
+            return True
+        return False
+
     def compare(self, directory: str, flags: str, expected: dict[int, str], report: Report) -> None:
-        remarks = self.compile(directory, flags)
+        try:
+            remarks = self.compile(directory, flags)
+        except BuildFailed as error:
+            if self.fails_without_pass(directory, flags):
+                error.failure = replace(error.failure, kind="gcc")
+            raise
         report.events.update({event: len(re.findall(pattern, remarks)) for event, pattern in EVENTS.items()})
         is_hardened = all(map(is_tame, expected)) and "closure-growth" not in flags
         found = self.run(directory, flags, "noexecstack" if is_hardened else "execstack")
