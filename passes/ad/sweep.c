@@ -34,6 +34,7 @@ Sweep *begin_sweep(Reversal *reversal, Function *forward, Value *context, bool i
                    .linear_results = linear_flags(arena, returned),
                    .result_count = returned.count,
                    .mirrors.arena = arena,
+                   .searches.arena = arena,
                    .reloadable.arena = arena};
   return sweep;
 }

@@ -29,6 +29,7 @@ typedef struct Sweep {
   unsigned result_count;
   Map mirrors;         /* the reverse block of each forward one */
   Map reloadable;      /* the forward loads whose memory is unchanged when the reverse sweep gets there */
+  Map searches;        /* the reverse loops of which one iteration runs */
   Map chain_lengths;   /* of the arithmetic that leads to each forward value */
   ValueList kept;      /* the forward values that go on the tape */
   InstrList snapshots; /* the copies of arrays that do */

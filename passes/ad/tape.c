@@ -10,6 +10,7 @@
 #include "ad/runtime.h"
 #include "ad/sweep.h"
 #include "ir/clone.h"
+#include "loops/skip.h"
 
 enum { MOST_ARRAYS = 24 };
 
@@ -280,6 +281,7 @@ void lay_tape(Sweep *sweep)
       map_put(&linked_frames, ((const Block *)map_get(&sweep->mirrors, instr->blocks[0]))->owner, frame);
   }
   recall_in_block(&taper, sweep->reverse->body, &linked_frames);
+  visit_winners(sweep);
   if (sweep->is_outermost)
     splice_block(sweep->reverse->body, body->last);
 }

@@ -6,6 +6,7 @@
            cross blocks start in slots, as negative zero, which addition leaves no trace of. */
 #include "ad/sweep.h"
 #include "ir/clone.h"
+#include "loops/skip.h"
 #include "shape/shape.h"
 
 typedef struct Transposer {
@@ -159,23 +160,6 @@ static Value *trip_count(Module *module, Instr *loop)
   return counter.last;
 }
 
-/* A loop that stores no tangent gets adjoints only through its results. If those are zero, as they are for every
-   candidate but one after a minimum, its reverse has nothing to add. */
-static Value *build_has_work(Transposer *transposer, const Instr *loop, ValueList adjoints)
-{
-  Builder *builder = &transposer->builder;
-  for_each_nested (instr, loop->blocks[0])
-    if (instr->is_linear || called_sweep(transposer->sweep, instr))
-      return const_bool(builder->module, true);
-  Value *has_work = const_bool(builder->module, false);
-  for_each (adjoint, adjoints) {
-    Value *is_nonzero = build_convert(builder, TY_BOOL, adjoint);
-    is_nonzero->definition->is_shortcut = true;
-    has_work = build_binary(builder, OP_OR, is_nonzero, has_work);
-  }
-  return has_work;
-}
-
 static void transpose_loop(Transposer *transposer, Instr *loop)
 {
   Module *module = transposer->builder.module;
@@ -189,9 +173,10 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
       list_push(transposer->sweep->arena, linear, result_at);
       list_push(transposer->sweep->arena, firsts, adjoint_of(transposer, result));
     }
-  Instr *branch = build_if(&transposer->builder, build_has_work(transposer, loop, firsts));
+  Skip skip = plan_skip(transposer->sweep, &transposer->builder, loop, firsts);
+  Instr *branch = build_if(&transposer->builder, skip.has_work);
   Builder arm = builder_in(&transposer->builder, branch->blocks[0]);
-  Instr *reverse = build_for(&arm, count);
+  Instr *reverse = build_for(&arm, skip.winner ? skip.winner : count);
   reverse->descending = !loop->descending;
   Builder outer = enter_mirror(transposer, loop->blocks[0], reverse->blocks[0]);
   for_each (index, linear)
@@ -200,6 +185,7 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
   transpose_block(transposer, loop->blocks[0]);
   for_each (index, linear)
     *carried_value(reverse, index_at).next = adjoint_of(transposer, carried_value(loop, index).current);
+  apply_skip(transposer->sweep, &skip, reverse);
   transposer->builder = outer;
   for_each (index, linear)
     accumulate(transposer, *carried_value(loop, index).first, OP_ADD,
