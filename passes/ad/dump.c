@@ -3,6 +3,9 @@
 #include "host.h"
 #include "ir/mathlib.h"
 #include "ir/text.h"
+#include "remark.h"
+
+#include <string.h>
 
 static const char *activity_name(const Activity *activity, const Value *value)
 {
@@ -94,6 +97,21 @@ void note_on_tape(Sweep *sweep, Location location, const char *text)
   SourcePoint point = host->locate(location);
   list_push(sweep->arena, sweep->reversal->notes,
             arena_printf(sweep->arena, "%s:%d:%d: %s", point.file, point.line, point.column, text));
+}
+
+const char *with_lines(const Sweep *sweep, const char *text, const Instr *loop, const Instr *first, const Instr *second)
+{
+  for (const char *mark; first && (mark = strstr(text, "%d")); first = second, second = NULL) {
+    int line = sweep->forward->module->host->locate(first->location ? first->location : loop->location).line;
+    text = arena_printf(sweep->arena, "%.*s%d%s", (int)(mark - text), text, line, mark + 2);
+  }
+  return text;
+}
+
+void tell_obstacle(Sweep *sweep, const Instr *loop, const char *cost, const char *obstacle)
+{
+  remark_missed(sweep->forward->module, loop->location, "%s: %s", cost, obstacle);
+  note_on_tape(sweep, loop->location, arena_printf(sweep->arena, "%s: %s", cost, obstacle));
 }
 
 void describe_tape(Sweep *sweep)

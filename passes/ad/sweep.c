@@ -34,6 +34,7 @@ Sweep *begin_sweep(Reversal *reversal, Function *forward, Value *context, bool i
                    .linear_results = linear_flags(arena, returned),
                    .result_count = returned.count,
                    .mirrors.arena = arena,
+                   .steps.arena = arena,
                    .searches.arena = arena,
                    .reloadable.arena = arena};
   return sweep;
@@ -45,6 +46,10 @@ void reverse_sweep(Sweep *sweep)
   if (is_enabled(module, OPTIMIZE_FUSE) && fuse_loops(sweep))
     simplify(sweep->forward);
   find_reloadable(sweep);
+  if (is_enabled(module, OPTIMIZE_REPLAY) && replay_steps(sweep)) {
+    simplify(sweep->forward);
+    find_reloadable(sweep);
+  }
   if (is_enabled(module, OPTIMIZE_SNAPSHOT) && take_snapshots(sweep, sweep->reversal->regions)) {
     hoist_invariants(sweep->forward);
     simplify(sweep->forward);
@@ -54,4 +59,5 @@ void reverse_sweep(Sweep *sweep)
   choose_kept(sweep);
   describe_tape(sweep);
   lay_tape(sweep);
+  inline_steps(sweep);
 }

@@ -23,13 +23,15 @@ typedef struct Sweep {
   bool is_outermost; /* then the two end up as one function; otherwise `reverse` takes the record of `forward` */
   bool has_record;   /* for what it keeps outside loops, which otherwise stays in variables */
   bool is_unlikely;  /* it is an iteration of a general copy of a loop */
+  bool is_rerun;     /* it is a time step that the reverse sweep runs again */
   Value *context;
-  Value **seeds; /* of an iteration that is reversed at once: the adjoints of its results; otherwise null */
+  Value **seeds;                                  /* of an iteration: the adjoints of its results; otherwise null */
   const bool *linear_parameters, *linear_results; /* of `forward`, as it was linearized */
   unsigned result_count;
   Map mirrors;         /* the reverse block of each forward one */
   Map reloadable;      /* the forward loads whose memory is unchanged when the reverse sweep gets there */
   Map searches;        /* the reverse loops of which one iteration runs */
+  Map steps;           /* the sweep of each function that runs a time step again */
   Map chain_lengths;   /* of the arithmetic that leads to each forward value */
   ValueList kept;      /* the forward values that go on the tape */
   InstrList snapshots; /* the copies of arrays that do */
@@ -39,6 +41,12 @@ typedef struct Sweep {
 Sweep *begin_sweep(Reversal *reversal, Function *forward, Value *context, bool is_outermost);
 /* Runs the passes below. */
 void reverse_sweep(Sweep *sweep);
+
+/* iteration.c. `seeds` has the adjoint of each result that is a tangent, and null for the others. */
+Sweep *begin_iteration(const Sweep *outer, Function *iteration, Value **seeds);
+void reverse_iteration(Sweep *sweep);
+/* Whether it is a call that makes a shadow on the tape. */
+bool makes_shadow(const Sweep *sweep, const Instr *instr);
 
 /* overwrite.c */
 void find_reloadable(Sweep *sweep);

@@ -121,6 +121,22 @@ static void transpose_call(Transposer *transposer, Instr *call, const Sweep *cal
       accumulate(transposer, operand_of(call, i), OP_ADD, add_result(module, reverse, operand_of(call, i)->type));
 }
 
+/* A step that is run again takes its primal arguments and its results' adjoints, and gives its tangents' adjoints. */
+static void transpose_step(Transposer *transposer, const Instr *call, const Sweep *step)
+{
+  Module *module = transposer->builder.module;
+  ValueList arguments = {0};
+  for_each (operand, call->operands)
+    if (!operand_at || !step->linear_parameters[operand_at - 1])
+      list_push(&module->arena, arguments, operand);
+  for_each (result, call->results)
+    list_push(&module->arena, arguments, adjoint_of(transposer, result));
+  Instr *reverse = build_instr(&transposer->builder, OP_CALL, arguments.count, arguments.items);
+  for_each (operand, call->operands)
+    if (operand_at && step->linear_parameters[operand_at - 1])
+      accumulate(transposer, operand, OP_ADD, add_result(module, reverse, operand->type));
+}
+
 static void transpose_block(Transposer *transposer, const Block *block);
 
 static Builder enter_mirror(Transposer *transposer, const Block *forward, Block *reverse)
@@ -176,7 +192,7 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
   Skip skip = plan_skip(transposer->sweep, &transposer->builder, loop, firsts);
   Instr *branch = build_if(&transposer->builder, skip.has_work);
   Builder arm = builder_in(&transposer->builder, branch->blocks[0]);
-  Instr *reverse = build_for(&arm, skip.winner ? skip.winner : count);
+  Instr *reverse = build_for(&arm, count);
   reverse->descending = !loop->descending;
   Builder outer = enter_mirror(transposer, loop->blocks[0], reverse->blocks[0]);
   for_each (index, linear)
@@ -203,6 +219,8 @@ static void transpose_block(Transposer *transposer, const Block *block)
       transpose_loop(transposer, instr);
     else if (callee)
       transpose_call(transposer, instr, callee);
+    else if (instr->op == OP_CALL && instr->is_linear)
+      transpose_step(transposer, instr, map_get(&transposer->sweep->steps, direct_callee(instr)));
     else if (is_linear_instr(instr))
       (has_property(instr, IS_ACCESS) ? transpose_access : transpose_arithmetic)(transposer, instr);
   }

@@ -15,28 +15,17 @@
 #include "loops/fuse.h"
 
 #include "ad/dump.h"
-#include "ad/runtime.h"
 #include "analysis/address.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
 #include "remark.h"
-#include "shape/shape.h"
-
-#include <string.h>
 
 /* Each loop that is tried costs a walk of the function, and each sum a walk of the loop. */
 enum { MOST_TRIED = 48, MOST_SUMS = 32 };
 
 bool note_obstacle(Fusion *fusion, const char *format, const Instr *first, const Instr *second)
 {
-  const Host *host = fusion->builder.module->host;
-  Arena *arena = fusion->prover.arena;
-  fusion->obstacle = format;
-  for (const char *mark; first && (mark = strstr(fusion->obstacle, "%d")); first = second, second = NULL) {
-    int line = host->locate(first->location ? first->location : fusion->prover.loop->location).line;
-    fusion->obstacle =
-        arena_printf(arena, "%.*s%d%s", (int)(mark - fusion->obstacle), fusion->obstacle, line, mark + 2);
-  }
+  fusion->obstacle = with_lines(fusion->sweep, format, fusion->prover.loop, first, second);
   return false;
 }
 
@@ -175,62 +164,6 @@ static Function *outline(const Sweep *sweep, const Instr *loop, ValueList *input
   return iteration;
 }
 
-/* A shadow that ends with the iteration need not be listed anywhere. */
-static void unlist_shadows(const Sweep *sweep)
-{
-  Module *module = sweep->forward->module;
-  Map regions = {.arena = sweep->arena};
-  for_each_nested (instr, sweep->forward->body)
-    if (has_property(instr, IS_ACCESS))
-      map_put(&regions, root_of(operand_of(instr, 0)), instr->access.region);
-  for_each_nested (instr, sweep->forward->body)
-    if (makes_shadow(sweep, instr)) {
-      Builder builder = builder_before(module, instr);
-      Value *shadow = reserve_tape(sweep, &builder, operand_of(instr, 2));
-      if (map_get(&regions, result_of(instr)))
-        build_zero_fill(&builder, shadow, operand_of(instr, 2))->access.region = map_get(&regions, result_of(instr));
-      replace_value(result_of(instr), shadow);
-      remove_instr(instr);
-    }
-  resolve_all(sweep->forward->body);
-}
-
-static void reuse_tape(const Sweep *sweep)
-{
-  Block *body = sweep->forward->body;
-  bool has_tape = false;
-  for_each_nested (instr, body)
-    has_tape |= instr->op == OP_CALL && routine_of(direct_callee(instr)) == RT_RESERVE;
-  if (!has_tape)
-    return;
-  Builder start = builder_before(sweep->forward->module, body->first), end = builder_before(start.module, body->last);
-  Value *mark = result_of(call_runtime(&start, RT_RESERVE, sweep->context, build_i64(&start, 0)));
-  call_runtime(&end, RT_REWIND, sweep->context, mark);
-}
-
-/* Returns the primal's next values, and after them the adjoints of the function's parameters. */
-static Value **reverse_iteration(const Sweep *outer, Function *iteration, Value **seeds, bool is_unlikely)
-{
-  Module *module = iteration->module;
-  /* A sum that nothing is added to is the constant zero here. */
-  bool *is_seeded = arena_array(outer->arena, bool, iteration->body->last->operands.count + 1);
-  for (unsigned i = 0; i < iteration->body->last->operands.count; i++)
-    is_seeded[i] = seeds[i] != NULL;
-  Sweep *sweep = begin_sweep(outer->reversal, iteration, outer->context, true);
-  sweep->seeds = seeds;
-  sweep->is_unlikely = is_unlikely;
-  sweep->linear_results = is_seeded;
-  reverse_sweep(sweep);
-  for_each (adjoint, sweep->reverse->body->last->operands)
-    add_operand(module, iteration->body->last, adjoint);
-  unlist_shadows(sweep);
-  reuse_tape(sweep);
-  simplify(iteration);
-  if (promote(iteration))
-    simplify(iteration);
-  return iteration->body->last->operands.items;
-}
-
 /* Returns the sum over all iterations of each input's adjoint. */
 static ValueList reverse_iterations(const Fusion *fusion, Instr *loop, Value **adjoints, ValueList *inputs)
 {
@@ -243,7 +176,10 @@ static ValueList reverse_iterations(const Fusion *fusion, Instr *loop, Value **a
     seeds[skipped + i] = adjoints[i];
   Function *iteration = outline(sweep, loop, inputs);
   ValueList totals = {0};
-  Value **returned = reverse_iteration(sweep, iteration, seeds, fusion->is_unlikely);
+  Sweep *inner = begin_iteration(sweep, iteration, seeds);
+  inner->is_unlikely = fusion->is_unlikely;
+  reverse_iteration(inner);
+  Value **returned = iteration->body->last->operands.items;
   splice_block(iteration->body, yield);
   for (unsigned i = 0; i < yield->operands.count; i++)
     yield->operands.items[i] = seeds[i] ? carried_value(loop, i - skipped).current : *returned++;
@@ -300,15 +236,6 @@ static bool is_worth_fusing(const Instr *loop)
   return has_tangents && !is_plain && loop->blocks[0]->last->op == OP_YIELD;
 }
 
-static void tell(Sweep *sweep, Location location, const char *obstacle)
-{
-  const Module *module = sweep->forward->module;
-  const char *text = obstacle ? arena_printf(sweep->arena, "the tape grows with this loop: %s", obstacle)
-                              : "each iteration of this loop is reversed at once, and its tape is reused";
-  (obstacle ? remark_missed : remark_optimized)(module, location, "%s", text);
-  note_on_tape(sweep, location, text);
-}
-
 /* A general copy of a loop gets no further copies, and nor does a loop inside a fused one. */
 static bool try_fusing(Sweep *sweep, Instr *loop, bool is_unlikely)
 {
@@ -320,8 +247,13 @@ static bool try_fusing(Sweep *sweep, Instr *loop, bool is_unlikely)
   fusion.prover.may_test = !is_unlikely && !sweep->seeds;
   Value **adjoints = arena_array(&scratch, Value *, loop->results.count + 1);
   bool is_scaled = false, is_legal = plan(&fusion, adjoints, &is_scaled);
-  if (!is_unlikely && (is_legal || !sweep->seeds))
-    tell(sweep, loop->location, is_legal ? NULL : fusion.obstacle);
+  if (!is_unlikely && is_legal) {
+    const char *text = "each iteration of this loop is reversed at once, and its tape is reused";
+    remark_optimized(sweep->forward->module, loop->location, "%s", text);
+    note_on_tape(sweep, loop->location, text);
+  } else if (!is_unlikely && !sweep->seeds) {
+    tell_obstacle(sweep, loop, "the tape grows with this loop", fusion.obstacle);
+  }
   if (is_legal)
     fuse(&fusion, adjoints, is_scaled);
   arena_free(&scratch);
@@ -346,5 +278,6 @@ static bool fuse_in_block(Sweep *sweep, Block *block, bool is_unlikely, unsigned
 bool fuse_loops(Sweep *sweep)
 {
   unsigned tried = 0;
-  return sweep->is_outermost && fuse_in_block(sweep, sweep->forward->body, sweep->is_unlikely, &tried);
+  return sweep->is_outermost && !sweep->is_rerun &&
+         fuse_in_block(sweep, sweep->forward->body, sweep->is_unlikely, &tried);
 }

@@ -50,8 +50,7 @@ Value *find_early_adjoint(Fusion *fusion, const Value *result);
 
 /* Whether it is a store of tangents, or the clearing that the forward sweep does just before one. */
 bool writes_tangents(const Instr *instr);
-/* Whether it is a call that makes a shadow on the tape. */
-bool makes_shadow(const Sweep *sweep, const Instr *instr);
+
 /* Whether no tangent in memory links the iterations, or the loop to its tail, given the tests and the blanks. */
 bool show_unlinked(Fusion *fusion);
 

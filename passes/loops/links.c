@@ -38,12 +38,6 @@ bool writes_tangents(const Instr *instr)
           operand_of(instr, 0) == operand_of(next, 0) && operand_of(instr, 2) == operand_of(next, 2));
 }
 
-bool makes_shadow(const Sweep *sweep, const Instr *instr)
-{
-  return instr->op == OP_CALL && instr->operands.count > 1 && operand_of(instr, 1) == sweep->context &&
-         routine_of(direct_callee(instr)) == RT_SHADOW_ON_TAPE;
-}
-
 /* Whether it is an address in a shadow that this iteration made. */
 static bool is_fresh(const Links *links, const Value *value)
 {
@@ -148,8 +142,8 @@ static const Range *whole_range(Links *links, Touch *touch)
 {
   if (!touch->whole) {
     Range *range = arena_new(links->prover->arena, Range);
-    *range = range_in(links->prover, touch->instr, NULL);
-    range->base = is_early_range(links->prover, range) ? range->base : NULL;
+    *range = widen_range(links->prover, address_range(touch->instr, 0), touch->instr, NULL);
+    range->base = touch->instr->op != OP_COPY && is_early_range(links->prover, range) ? range->base : NULL;
     touch->whole = range;
   }
   return touch->whole;
@@ -165,7 +159,7 @@ static bool find_motion(Links *links, const Touch *touch, Range *range, Polynomi
 {
   const Instr *loop = links->prover->loop;
   Polynomial high_stride = {0};
-  *range = range_in(links->prover, touch->instr, loop);
+  *range = widen_range(links->prover, address_range(touch->instr, 0), touch->instr, loop);
   take_terms(&range->low, loop->blocks[0]->parameters.items[0], stride);
   take_terms(&range->high, loop->blocks[0]->parameters.items[0], &high_stride);
   return is_early_range(links->prover, range) &&
@@ -192,7 +186,7 @@ static bool are_in_step(Links *links, const Touch *a, const Touch *b)
 
 static bool is_covered(Links *links, const Touch *load, bool may_test)
 {
-  Range range = access_range(load->instr);
+  Range range = address_range(load->instr, 0);
   bool allowed = links->prover->may_test;
   links->prover->may_test &= may_test;
   bool is_held = find_holder(links->prover, map_get(&links->written, load->instr), &range, load->instr);

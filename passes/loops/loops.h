@@ -17,6 +17,8 @@ bool are_separate_reservations(const Instr *a, const Instr *b);
 
 bool version_on_shadows(Function *function);
 bool fuse_loops(Sweep *sweep);
+bool replay_steps(Sweep *sweep);
+void inline_steps(Sweep *sweep);
 bool take_snapshots(Sweep *sweep, RegionPool *regions);
 
 /* For a derivative that another one calls, and so must repeat to the bit: its sums keep their order. */

@@ -111,17 +111,17 @@ static bool find_last_index(Polynomial *last, const Instr *loop)
   return find_count(last, loop) && add_constant(last, -1);
 }
 
-Range access_range(const Instr *access)
+Range address_range(const Instr *access, unsigned operand)
 {
-  Range range = {.base = operand_of(access, 0)};
+  Range range = {.base = operand_of(access, operand)};
   bool fits = true;
   for (; range.base != root_of(range.base); range.base = operand_of(range.base->definition, 0))
     if (defined_by(range.base, OP_OFFSET))
       fits &= add_value(&range.low, operand_of(range.base->definition, 1), 1);
   range.high = range.low;
-  fits &= access->op == OP_FILL ? add_value(&range.high, operand_of(access, 2), 1)
-                                : add_constant(&range.high, access_size(access));
-  return fits && access->op != OP_COPY ? range : (Range){0};
+  fits &= access->op == OP_FILL || access->op == OP_COPY ? add_value(&range.high, operand_of(access, 2), 1)
+                                                         : add_constant(&range.high, access_size(access));
+  return fits ? range : (Range){0};
 }
 
 /* What the terms that are not constant come to at ordinary sizes. A test of any other sign would seldom hold. */
@@ -206,9 +206,8 @@ static bool find_bound(Prover *prover, Polynomial *polynomial, bool is_upper, co
   return true;
 }
 
-Range range_in(Prover *prover, const Instr *access, const Instr *loop)
+Range widen_range(Prover *prover, Range range, const Instr *access, const Instr *loop)
 {
-  Range range = access_range(access);
   bool is_bounded = range.base && find_bound(prover, &range.low, false, access, loop) &&
                     find_bound(prover, &range.high, true, access, loop);
   return is_bounded ? range : (Range){0};
@@ -236,8 +235,7 @@ bool show_within(Prover *prover, const Range *inner, const Range *outer, const I
   return false;
 }
 
-/* Makes one range cover another whose bounds are constants away from its own. */
-static bool stretch(Range *range, const Range *other)
+bool stretch_range(Range *range, const Range *other)
 {
   int64_t below, above;
   if (range->base != other->base || !constant_difference(&other->low, &range->low, &below) ||
@@ -256,7 +254,7 @@ bool show_apart(Prover *prover, const Range *a, const Range *b, const Instr *at)
     return show_at_most(prover, &a->high, &b->low, at) || show_at_most(prover, &b->high, &a->low, at);
   RangePair pair = a->base->id < b->base->id ? (RangePair){*a, *b} : (RangePair){*b, *a};
   for_each (known, prover->gaps)
-    if (stretch(&known.a, &pair.a) && stretch(&known.b, &pair.b)) {
+    if (stretch_range(&known.a, &pair.a) && stretch_range(&known.b, &pair.b)) {
       prover->gaps.items[known_at] = known;
       return true;
     }
@@ -282,11 +280,11 @@ bool never_meet(const Instr *a, const Instr *b)
   if (!may_share_memory(a, b))
     return true;
   const Value *first = root_of(operand_of(a, 0)), *second = root_of(operand_of(b, 0));
-  return first != second &&
+  return first != second && a->op != OP_COPY && b->op != OP_COPY &&
          ((is_new_object(first) && is_object(second)) || (is_new_object(second) && is_object(first)));
 }
 
-static Extent build_range(Builder *builder, const Range *range)
+Extent build_range(Builder *builder, const Range *range)
 {
   Value *low = build_polynomial(builder, &range->low);
   return (Extent){range->base, low, build_polynomial(builder, &range->high)};

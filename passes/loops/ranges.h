@@ -41,10 +41,12 @@ bool substitute(Polynomial *polynomial, const Value *index, const Polynomial *va
 /* The count of a `for` if that is positive, and otherwise a number that is not. */
 bool find_count(Polynomial *count, const Instr *loop);
 
-/* Of one execution of a load, store or fill. */
-Range access_range(const Instr *access);
-/* Of all its executions in one iteration of `loop` or, if that is null, of all. */
-Range range_in(Prover *prover, const Instr *access, const Instr *loop);
+/* What one execution of an access touches through an operand: the first, or the source of a copy. */
+Range address_range(const Instr *access, unsigned operand);
+/* Makes that into what all its executions in one iteration of `loop` touch or, if that is null, all. */
+Range widen_range(Prover *prover, Range range, const Instr *access, const Instr *loop);
+/* Makes one range cover another, if their bounds are constants apart. */
+bool stretch_range(Range *range, const Range *other);
 
 /* These hold whenever `at` runs. */
 bool show_not_negative(Prover *prover, const Polynomial *polynomial, const Instr *at);
@@ -56,6 +58,7 @@ bool show_apart(Prover *prover, const Range *a, const Range *b, const Instr *at)
 /* Whether two accesses are in different regions, of different types, or in different objects. */
 bool never_meet(const Instr *a, const Instr *b);
 
+Extent build_range(Builder *builder, const Range *range);
 /* Whether all the tests hold; the constant `true` if there are none. */
 Value *build_tests(Builder *builder, const Prover *prover);
 

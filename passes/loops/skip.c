@@ -116,6 +116,9 @@ void apply_skip(Sweep *sweep, const Skip *skip, Instr *reverse)
 {
   if (!skip->winner)
     return;
+  /* The whole count is named too, since places on the tape depend on it. */
+  Builder builder = builder_before(sweep->forward->module, reverse);
+  reverse->operands.items[0] = build_binary(&builder, OP_MIN, skip->winner, operand_of(reverse, 0));
   map_add(&sweep->searches, reverse);
   for_each_nested (instr, reverse->blocks[0])
     for_each (operand, instr->operands)

@@ -12,7 +12,7 @@ typedef struct Skip {
 
 /* `adjoints` are those of the loop's linear results. The builder is where the reverse loop will be. */
 Skip plan_skip(const Sweep *sweep, Builder *builder, Instr *loop, ValueList adjoints);
-/* For the finished reverse loop, whose count is the winner if there is one. */
+/* Makes the finished reverse loop start at the winner, if there is one. */
 void apply_skip(Sweep *sweep, const Skip *skip, Instr *reverse);
 /* Once the tape is laid, makes each such loop run its last index alone. */
 void visit_winners(const Sweep *sweep);

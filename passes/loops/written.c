@@ -108,7 +108,7 @@ static const Written *add_instr(Finder *finder, const Written *list, const Instr
     return add_branch(finder, list, instr);
   if (!map_get(finder->writes, instr) || (instr->op == OP_STORE && !const_equals(*guard_of(instr), 1)))
     return list;
-  Range range = access_range(instr);
+  Range range = address_range(instr, 0);
   return range.base ? add_range(finder, list, range) : list;
 }
 
@@ -137,7 +137,7 @@ static const Written *add_earlier_iterations(Finder *finder, const Written *list
 static const Written *walk(Finder *finder, const Block *block, const Written *list)
 {
   for_each_instr (instr, block) {
-    if (instr->op == OP_LOAD)
+    if (instr->op == OP_LOAD || instr->op == OP_COPY)
       map_put(finder->before, instr, list);
     for_each_owned_block (inner, instr)
       walk(finder, inner,

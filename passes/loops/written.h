@@ -10,8 +10,8 @@ typedef struct Written {
   Range range;
 } Written;
 
-/* Of the prover's loop, counting only the stores and fills in the set `writes`. Gives `before` each load's list, and
-   returns that of a whole iteration. */
+/* Of the prover's loop, counting only the accesses in the set `writes`. Gives `before` the list of each load or copy,
+   and returns that of a whole iteration. */
 const Written *find_written(Prover *prover, const Map *writes, Map *before);
 
 /* The written range that holds `range` whenever `at` runs, or null. One that needs no test is preferred. */

@@ -15,6 +15,7 @@ import kernels
 import loops
 import memory
 import objects
+import steps
 import storage
 import sums
 from scope import Array, Production, Scope, Unit, View
@@ -36,6 +37,7 @@ KERNELS: tuple[Production, ...] = (
     loops.minimum,
     loops.time_loop,
     loops.double_buffer,
+    steps.integration,
     memory.stack_array,
     memory.heap_array,
 )
