@@ -76,7 +76,8 @@ static void describe_value(Sweep *sweep, const Value *value)
 {
   const Host *host = sweep->forward->module->host;
   const Instr *loop = enclosing_loop(defining_block(value));
-  if (!loop && (!sweep->has_record || is_at_hand(sweep, value)))
+  if (sweep->is_unlikely || is_unlikely_block(defining_block(value)) ||
+      (!loop && (!sweep->has_record || is_at_hand(sweep, value))))
     return;
   Location location = value->definition ? value->definition->location : 0;
   const char *when =

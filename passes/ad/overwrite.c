@@ -1,5 +1,7 @@
-/* Find the loads that the reverse sweep may repeat: those whose region nothing writes from then on. */
+/* Find the loads that the reverse sweep may repeat: those whose region nothing writes from then on, but for
+   writes that it undoes. */
 #include "ad/sweep.h"
+#include "analysis/affine.h"
 
 static void note_load(Sweep *sweep, const Instr *instr, const WriteSet *later)
 {
@@ -14,6 +16,12 @@ static void note_loads(Sweep *sweep, const Block *block, const WriteSet *later)
     note_load(sweep, instr, later);
 }
 
+static void note_write(const Sweep *sweep, const Instr *instr, WriteSet *later)
+{
+  if (!map_get(&sweep->undone, instr))
+    add_own_writes(sweep->arena, later, instr);
+}
+
 static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
 {
   for_each_instr_backward (instr, block) {
@@ -22,11 +30,14 @@ static void walk_backward(Sweep *sweep, const Block *block, WriteSet *later)
         walk_backward(sweep, arm, later);
       continue;
     }
-    add_nested_writes(sweep->arena, later, instr);
-    if (is_loop(instr))
-      note_loads(sweep, instr->blocks[0], later);
-    else
+    if (!is_loop(instr)) {
+      note_write(sweep, instr, later);
       note_load(sweep, instr, later);
+      continue;
+    }
+    for_each_nested (inner, instr->blocks[0])
+      note_write(sweep, inner, later);
+    note_loads(sweep, instr->blocks[0], later);
   }
 }
 
@@ -37,4 +48,35 @@ void find_reloadable(Sweep *sweep)
     walk_backward(sweep, sweep->forward->body, &(WriteSet){0});
   else
     note_loads(sweep, sweep->forward->body, &sweep->reversal->everything);
+}
+
+Map find_wanted_loads(const Sweep *sweep)
+{
+  Arena *arena = sweep->arena;
+  Map seen = {.arena = arena}, wanted = seen;
+  ValueList work = {0};
+  for_each_nested (instr, sweep->forward->body)
+    if (has_property(instr, IS_PURE) && result_of(instr)->is_linear && instr->op != OP_SELECT)
+      list_push(arena, work, list_last(instr->operands));
+  for_each (value, work) {
+    const Instr *instr = value->definition;
+    if (!instr || value->is_linear || !is_float(value->type) || !map_add(&seen, value))
+      continue;
+    if (instr->op == OP_LOAD && !map_get(&sweep->reloadable, instr))
+      map_add(&wanted, instr);
+    if (has_property(instr, IS_PURE) && instr->op != OP_MATH)
+      for_each (operand, instr->operands)
+        list_push(arena, work, operand);
+  }
+  return wanted;
+}
+
+bool always_runs_in(const Instr *access, const Instr *nest)
+{
+  for (const Instr *owner = access; owner != nest;) {
+    owner = owner->parent->owner;
+    if (owner->op != OP_FOR || !is_invariant_in(operand_of(owner, 0), nest))
+      return false;
+  }
+  return const_equals(*guard_of(access), 1) && access->access.region && !access->access.is_volatile;
 }

@@ -18,6 +18,8 @@ static const char *why_not_recomputed(const Sweep *sweep, const Value *value)
   const Instr *instr = value->definition;
   if (!instr)
     return value->parameter_of->owner ? "it is carried from one iteration to the next" : "it is a parameter";
+  if (map_get(&sweep->undone, value))
+    return "the store here is undone, so that loads can be repeated";
   if (instr->op == OP_LOAD)
     return map_get(&sweep->reloadable, instr) ? NULL : "its memory may be overwritten or gone later";
   if (instr->op == OP_MATH)

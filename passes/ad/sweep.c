@@ -2,6 +2,7 @@
 #include "ad/sweep.h"
 
 #include "ad/dump.h"
+#include "ad/undo.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
 #include "remark.h"
@@ -34,6 +35,8 @@ Sweep *begin_sweep(Reversal *reversal, Function *forward, Value *context, bool i
                    .linear_results = linear_flags(arena, returned),
                    .result_count = returned.count,
                    .mirrors.arena = arena,
+                   .undone.arena = arena,
+                   .undos.arena = arena,
                    .steps.arena = arena,
                    .searches.arena = arena,
                    .reloadable.arena = arena};
@@ -55,6 +58,8 @@ void reverse_sweep(Sweep *sweep)
     simplify(sweep->forward);
     find_reloadable(sweep);
   }
+  if (is_enabled(module, OPTIMIZE_UNDO))
+    plan_undoing(sweep);
   transpose(sweep);
   choose_kept(sweep);
   describe_tape(sweep);

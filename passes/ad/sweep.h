@@ -28,10 +28,13 @@ typedef struct Sweep {
   Value **seeds;                                  /* of an iteration: the adjoints of its results; otherwise null */
   const bool *linear_parameters, *linear_results; /* of `forward`, as it was linearized */
   unsigned result_count;
-  Map mirrors;         /* the reverse block of each forward one */
-  Map reloadable;      /* the forward loads whose memory is unchanged when the reverse sweep gets there */
-  Map searches;        /* the reverse loops of which one iteration runs */
-  Map steps;           /* the sweep of each function that runs a time step again */
+  Map mirrors;    /* the reverse block of each forward one */
+  Map reloadable; /* the forward loads whose memory is unchanged when the reverse sweep gets there */
+  Map searches;   /* the reverse loops of which one iteration runs */
+  Map steps;      /* the sweep of each function that runs a time step again */
+  Map undone;     /* the writes that the reverse sweep undoes, and their old values */
+  Map undos;      /* what it does for them at the mirror of each instruction */
+  LIST_OF(struct Journal *) journals;
   Map chain_lengths;   /* of the arithmetic that leads to each forward value */
   ValueList kept;      /* the forward values that go on the tape */
   InstrList snapshots; /* the copies of arrays that do */
@@ -50,6 +53,10 @@ bool makes_shadow(const Sweep *sweep, const Instr *instr);
 
 /* overwrite.c */
 void find_reloadable(Sweep *sweep);
+/* The set of the other loads that the reverse sweep would have to keep, or keep something computed from. */
+Map find_wanted_loads(const Sweep *sweep);
+/* Whether a load or store runs in every iteration of the loops around it up to `nest`, whose counts are invariant. */
+bool always_runs_in(const Instr *access, const Instr *nest);
 
 /* transpose.c. Gives the reverse function a body that uses forward values freely, and takes the linear instructions
    out of the forward one. */
@@ -73,6 +80,15 @@ static inline bool is_linear_instr(const Instr *instr)
 static inline const Sweep *called_sweep(const Sweep *caller, const Instr *instr)
 {
   return called_function(instr) ? map_get(&caller->reversal->callees, called_function(instr)) : NULL;
+}
+
+/* Whether it seldom runs, as the general copy of a loop does. */
+static inline bool is_unlikely_block(const Block *block)
+{
+  for (; block->owner; block = enclosing_block(block))
+    if (block->owner->is_unlikely && block == block->owner->blocks[0])
+      return true;
+  return false;
 }
 
 static inline bool is_forward_value(const Sweep *sweep, const Value *value)

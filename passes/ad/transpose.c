@@ -5,6 +5,7 @@
    Leaves: reverse code that names forward values as if they were in scope, for recall.c and tape.c. Adjoints that
            cross blocks start in slots, as negative zero, which addition leaves no trace of. */
 #include "ad/sweep.h"
+#include "ad/undo.h"
 #include "ir/clone.h"
 #include "loops/skip.h"
 #include "shape/shape.h"
@@ -212,6 +213,7 @@ static void transpose_block(Transposer *transposer, const Block *block)
 {
   for_each_instr_backward (instr, block) {
     transposer->builder.location = instr->location;
+    build_undoing(transposer->sweep, &transposer->builder, instr);
     const Sweep *callee = called_sweep(transposer->sweep, instr);
     if (instr->op == OP_IF)
       transpose_if(transposer, instr);
@@ -294,6 +296,7 @@ void transpose(Sweep *sweep)
       accumulate(&transposer, returned, OP_ADD,
                  sweep->seeds ? sweep->seeds[returned_at] : add_parameter(module, body, returned->type));
   transpose_block(&transposer, forward);
+  build_redoing(sweep, &transposer.builder);
   TypeList results = {0};
   for_each (parameter, forward->parameters)
     if (parameter->is_linear) {
@@ -305,6 +308,6 @@ void transpose(Sweep *sweep)
   promote(sweep->reverse);
   for_each_nested (instr, body)
     for (unsigned i = 0; is_loop(instr) && i < instr->results.count; i++)
-      carried_value(instr, i).current->is_derivative = true;
+      carried_value(instr, i).current->is_derivative = is_float(instr->results.items[i]->type);
   delete_dead_code(sweep->reverse);
 }

@@ -237,8 +237,9 @@ static bool is_worth_fusing(const Instr *loop)
 }
 
 /* A general copy of a loop gets no further copies, and nor does a loop inside a fused one. */
-static bool try_fusing(Sweep *sweep, Instr *loop, bool is_unlikely)
+static bool try_fusing(Sweep *sweep, Instr *loop)
 {
+  bool is_unlikely = sweep->is_unlikely || is_unlikely_block(loop->parent);
   if (loop->op == OP_LOOP && loop->results.count <= 4 * MOST_SUMS)
     merge_exits(sweep->forward, loop);
   Arena scratch = {0};
@@ -261,16 +262,15 @@ static bool try_fusing(Sweep *sweep, Instr *loop, bool is_unlikely)
 }
 
 /* From first to last, so that each loop's tail is still linear. */
-static bool fuse_in_block(Sweep *sweep, Block *block, bool is_unlikely, unsigned *tried)
+static bool fuse_in_block(Sweep *sweep, Block *block, unsigned *tried)
 {
   bool changed = false;
   for_each_instr (instr, block) {
     if (instr->op == OP_IF)
       for_each_owned_block (arm, instr)
-        changed |= arm->last->op == OP_YIELD &&
-                   fuse_in_block(sweep, arm, is_unlikely || (instr->is_unlikely && arm == instr->blocks[0]), tried);
+        changed |= arm->last->op == OP_YIELD && fuse_in_block(sweep, arm, tried);
     else if (is_loop(instr) && is_worth_fusing(instr) && ++*tried <= MOST_TRIED)
-      changed |= try_fusing(sweep, instr, is_unlikely);
+      changed |= try_fusing(sweep, instr);
   }
   return changed;
 }
@@ -278,6 +278,5 @@ static bool fuse_in_block(Sweep *sweep, Block *block, bool is_unlikely, unsigned
 bool fuse_loops(Sweep *sweep)
 {
   unsigned tried = 0;
-  return sweep->is_outermost && !sweep->is_rerun &&
-         fuse_in_block(sweep, sweep->forward->body, sweep->is_unlikely, &tried);
+  return sweep->is_outermost && !sweep->is_rerun && fuse_in_block(sweep, sweep->forward->body, &tried);
 }

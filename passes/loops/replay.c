@@ -256,7 +256,7 @@ static bool replay_in_block(Sweep *sweep, Block *block, unsigned *tried)
   for_each_instr (instr, block) {
     if (instr->op == OP_IF)
       for_each_owned_block (arm, instr)
-        changed |= !(instr->is_unlikely && arm == instr->blocks[0]) && replay_in_block(sweep, arm, tried);
+        changed |= !is_unlikely_block(arm) && replay_in_block(sweep, arm, tried);
     else if (instr->op == OP_FOR && may_be_time_loop(instr) && ++*tried <= MOST_TRIED)
       changed |= try_replaying(sweep, instr);
   }

@@ -1,9 +1,10 @@
 /* Skip reverse loops that have nothing to add, and all but one iteration of a search.
 
-   A loop that stores no tangent gets adjoints only through its results. If those are zero, as they are for every
-   candidate but one after a minimum, its reverse adds nothing. If it carries one tangent, and each iteration either
-   passes that on untouched or replaces it by one that does not depend on it, then only the last iteration to replace
-   it has any part in the result. The forward loop notes which that is, and the reverse one runs no other.
+   A loop that stores no tangent, and has no store to undo, gets adjoints only through its results. If those are zero,
+   as they are for every candidate but one after a minimum, its reverse adds nothing. If it carries one tangent, and
+   each iteration either passes that on untouched or replaces it by one that does not depend on it, then only the last
+   iteration to replace it has any part in the result. The forward loop notes which that is, and the reverse one runs no
+   other.
 
    Needs:  a sweep that is being transposed.
    Leaves: nothing for later, once visit_winners has run. */
@@ -22,10 +23,10 @@ typedef struct Search {
   Map *conditions;
 } Search;
 
-static bool stores_tangents(const Sweep *sweep, const Instr *loop)
+static bool has_reverse_effects(const Sweep *sweep, const Instr *loop)
 {
   for_each_nested (instr, loop->blocks[0])
-    if (instr->is_linear || called_sweep(sweep, instr))
+    if (instr->is_linear || called_sweep(sweep, instr) || map_get(&sweep->undone, instr))
       return true;
   return false;
 }
@@ -99,7 +100,7 @@ static Value *find_winner(const Sweep *sweep, Instr *loop, Map *conditions)
 Skip plan_skip(const Sweep *sweep, Builder *builder, Instr *loop, ValueList adjoints)
 {
   Skip skip = {const_bool(builder->module, true), .conditions.arena = sweep->arena};
-  if (!is_enabled(builder->module, OPTIMIZE_SKIP) || stores_tangents(sweep, loop))
+  if (!is_enabled(builder->module, OPTIMIZE_SKIP) || has_reverse_effects(sweep, loop))
     return skip;
   skip.has_work = const_bool(builder->module, false);
   for_each (adjoint, adjoints) {

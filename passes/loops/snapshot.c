@@ -34,39 +34,9 @@ typedef struct Snapshotter {
   Sweep *sweep;
   Module *module;
   RegionPool *regions;
-  Map wanted; /* the loads that the reverse sweep would have to keep, or keep something computed from */
+  Map wanted; /* loads */
   bool changed;
 } Snapshotter;
-
-static void find_wanted(Snapshotter *snapshotter)
-{
-  Arena *arena = snapshotter->sweep->arena;
-  Map seen = {.arena = arena};
-  ValueList work = {0};
-  for_each_nested (instr, snapshotter->sweep->forward->body)
-    if (has_property(instr, IS_PURE) && result_of(instr)->is_linear && instr->op != OP_SELECT)
-      list_push(arena, work, list_last(instr->operands));
-  for_each (value, work) {
-    const Instr *instr = value->definition;
-    if (!instr || value->is_linear || !is_float(value->type) || !map_add(&seen, value))
-      continue;
-    if (instr->op == OP_LOAD && !map_get(&snapshotter->sweep->reloadable, instr))
-      map_add(&snapshotter->wanted, instr);
-    if (has_property(instr, IS_PURE) && instr->op != OP_MATH)
-      for_each (operand, instr->operands)
-        list_push(arena, work, operand);
-  }
-}
-
-static bool always_runs(const Instr *load, const Instr *nest)
-{
-  for (const Instr *owner = load; owner != nest;) {
-    owner = owner->parent->owner;
-    if (owner->op != OP_FOR || !is_invariant_in(operand_of(owner, 0), nest))
-      return false;
-  }
-  return const_equals(*guard_of(load), 1) && load->access.region && !load->access.is_volatile;
-}
 
 static GroupList gather_groups(Snapshotter *snapshotter, const Instr *nest)
 {
@@ -74,7 +44,7 @@ static GroupList gather_groups(Snapshotter *snapshotter, const Instr *nest)
   GroupList groups = {0};
   for_each_nested (instr, nest->blocks[0]) {
     Member load = {.instr = instr};
-    if (!map_get(&snapshotter->wanted, instr) || !always_runs(instr, nest) ||
+    if (!map_get(&snapshotter->wanted, instr) || !always_runs_in(instr, nest) ||
         !find_pattern(&load.pattern, instr, nest) || !is_invariant_in(load.pattern.base, nest))
       continue;
     Group *home = NULL;
@@ -279,8 +249,7 @@ static void snapshot_in_block(Snapshotter *snapshotter, Block *block)
 
 bool take_snapshots(Sweep *sweep, RegionPool *regions)
 {
-  Snapshotter snapshotter = {sweep, sweep->forward->module, regions, {.arena = sweep->arena}, false};
-  find_wanted(&snapshotter);
+  Snapshotter snapshotter = {sweep, sweep->forward->module, regions, find_wanted_loads(sweep), false};
   snapshot_in_block(&snapshotter, sweep->forward->body);
   resolve_all(sweep->forward->body);
   return snapshotter.changed;

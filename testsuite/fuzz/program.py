@@ -38,6 +38,7 @@ KERNELS: tuple[Production, ...] = (
     loops.time_loop,
     loops.double_buffer,
     steps.integration,
+    steps.factorization,
     memory.stack_array,
     memory.heap_array,
 )

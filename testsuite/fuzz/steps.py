@@ -1,8 +1,11 @@
-"""Time steps of several stages of plain arithmetic, which the adjoint may run again from one state for each step."""
+"""Loops whose adjoints keep less than they read: time steps, which are run again from one state for each, and solvers,
+whose few stores are undone."""
 
+import loops
 import memory
-from expressions import constant
-from scope import Scope
+from control import assignment
+from expressions import condition, constant, element, operand, place
+from scope import Array, Scope
 from tree import Block, Statement
 
 # {v} is the value of element e, which may read elements e + {low} to e + {high}.
@@ -66,3 +69,31 @@ def integration(scope: Scope) -> Statement | None:
     gather = f"for (int e = 0; e < n; e++) {scope.writable().name}[e] += 0.25 * {names[0]}[e] * level;"
     head = "for (int step = 0; step < m; step++) {"
     return Statement("{", start, "double level = 0.5 * b;", head, [*stages, finish], "}", gather, end, "}")
+
+
+def factorization(outer: Scope) -> Statement | None:
+    """Each row reads many elements and writes a few. Some that it reads are used again after it has written."""
+    if not outer.can_repeat(outer.unit.size**2):
+        return None
+    name, size = outer.fresh("u"), outer.unit.size
+    start, end = outer.pick(
+        (("", ""), (f"double {name}[{size}];", ""), (f"double *{name} = malloc({size} * 8);", f"free({name});"))
+    )
+    scope = outer.with_arrays(Array(name)) if start else outer
+
+    def term(inner: Scope) -> Block:
+        return [Statement(f"sum -= 0.125 * {element(inner, inner.writable())} * {operand(inner)};")]
+
+    def row(inner: Scope) -> Block:
+        first = f"double pivot = {element(inner, inner.writable())}, sum = {operand(inner)};"
+        after = inner.with_scalars("pivot", "sum")
+        guard = inner.pick(("", "", f"if ({condition(inner)}) "))
+        store = Statement(f"{guard}{place(inner)} = tanh(sum) {inner.pick(('', '* pivot'))};")
+        block = f"memset({name}, 0, m * 8);" if inner.chance(0.5) else f"memcpy({name}, x, m * 8);"
+        others = [assignment(after), assignment(after), Statement(block if start else ""), loops.sweep(after, term)]
+        rest = [store, *(inner.pick(others) for _ in range(inner.between(0, 2)))]
+        return [Statement(first, [loops.sweep(inner, term)], rest)]
+
+    rows = loops.sweep(scope, row, scope.pick((0, 1)))
+    gather = f"y[0] += 0.25 * {name}[m] * {name}[1];" if start else ""
+    return Statement("{", start, memory.fill(outer, name, size) if start else "", [rows], gather, end, "}")
