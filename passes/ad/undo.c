@@ -19,7 +19,7 @@
 
 #include "remark.h"
 
-enum { MOST_JOURNALS = 12 };
+enum { MOST_JOURNALS = 12, MOST_WRITES = 64 };
 
 typedef struct Planner {
   Sweep *sweep;
@@ -70,12 +70,12 @@ static bool is_alike(const Instr *instr, const Instr *load)
    counts as a loop. The general copies of loops only follow the others. */
 static unsigned choose_start(const Planner *planner, Journal *journal)
 {
-  unsigned start = planner->all.count, deepest_write = 0;
+  unsigned start = planner->all.count, deepest_write = 0, writes = 0;
   const Instr *deepest = NULL, *load = journal->load;
   for (unsigned i = planner->all.count; i-- > 0;) {
     const Instr *instr = planner->all.items[i];
     if (may_reach(planner->sweep->arena, instr, load)) {
-      if (!can_undo(planner, instr, load))
+      if (!can_undo(planner, instr, load) || ++writes > MOST_WRITES)
         break;
       unsigned depth = depth_of(instr) + (instr->op != OP_STORE);
       deepest_write = depth > deepest_write ? depth : deepest_write;
@@ -124,16 +124,16 @@ static void plan_redoing(const Planner *planner, Journal *journal, Instr *store)
   }
   Builder builder = builder_before(planner->module, nest);
   Value *zero = build_i64(&builder, 0), *address = operand_of(store, 0);
-  Value *count = build_select(&builder, *guard_of(store), build_i64(&builder, 1), zero);
+  Value *guard = *guard_of(store), *count = NULL;
   if (nest != store) {
     address = build_offset(&builder, pattern.base, build_extent(&builder, &pattern, zero).low);
-    count = pattern.step_count ? operand_of(pattern.steps[0].loop, 0) : count;
+    count = pattern.step_count ? operand_of(pattern.steps[0].loop, 0) : NULL;
   }
   for (const Instr *loop = store; loop != nest;) {
     loop = loop->parent->owner;
-    count = build_select(&builder, build_binary(&builder, OP_LT, zero, operand_of(loop, 0)), count, zero);
+    guard = build_binary(&builder, OP_AND, build_binary(&builder, OP_LT, zero, operand_of(loop, 0)), guard);
   }
-  add_undo(planner->sweep, nest, (Undo){NULL, journal, store, address, count, NULL});
+  add_undo(planner->sweep, nest, (Undo){NULL, journal, store, address, .guard = guard, .count = count});
 }
 
 static void plan_write(const Planner *planner, Journal *journal, Instr *write)
@@ -153,7 +153,7 @@ static void plan_write(const Planner *planner, Journal *journal, Instr *write)
   }
   map_add(&sweep->undone, write);
   map_add(&sweep->undone, old);
-  add_undo(sweep, write, (Undo){NULL, journal, write, address, NULL, old});
+  add_undo(sweep, write, (Undo){NULL, journal, write, address, .old = old});
   if (!dies_with_sweep(planner, write))
     plan_redoing(planner, journal, write);
 }
@@ -202,6 +202,7 @@ static void note_uses(const Sweep *sweep, Uses *uses, const Instr *instr)
       note_use(uses, operand, instr, position);
   for (const Undo *undo = map_get(&sweep->undos, instr); undo; undo = undo->next) {
     note_use(uses, undo->address, instr, 0);
+    note_use(uses, undo->guard, instr, 0);
     note_use(uses, undo->count, instr, 0);
     note_use(uses, undo->old, instr, 0);
   }

@@ -4,22 +4,27 @@
 
 #include "ad/sweep.h"
 
-/* Elements of one type in one region, with the list of what must be put back there in the end. */
+typedef struct Undo Undo;
+
+/* Elements of one type in one region, with the records of what must be put back there in the end. */
 typedef struct Journal {
   const Instr *load; /* the one that is best served */
   const Region *records;
-  Value *head; /* a slot of the reverse function, once the list is used */
+  LIST_OF(const Undo *) lists;
+  Value *number; /* a slot of the reverse function: which list has the latest record */
 } Journal;
 
-/* What the reverse sweep does at the mirror of an instruction. All are forward values. */
-typedef struct Undo {
-  struct Undo *next;
+/* What the reverse sweep does at the mirror of an instruction: it puts an old value back, or else makes a record. */
+struct Undo {
+  Undo *next;
   Journal *journal;
   const Instr *write;
   Value *address;
-  Value *count; /* of elements to note for the end; or null, to put `old` back now */
   Value *old;   /* what a store overwrote, or the address of a copy of what a copy or a fill did */
-} Undo;
+  Value *guard; /* of a record: whether there is anything to note */
+  Value *count; /* of its elements, or null for one */
+  Value *head;  /* a slot of the reverse function: the latest record */
+};
 
 /* undo.c. Chooses the writes to undo, and finds the loads that are then reloadable. */
 void plan_undoing(Sweep *sweep);
