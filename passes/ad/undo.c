@@ -208,6 +208,14 @@ static void note_uses(const Sweep *sweep, Uses *uses, const Instr *instr)
   }
 }
 
+static unsigned count_owned(const Instr *instr)
+{
+  unsigned count = 0;
+  for_each_owned_block (block, instr)
+    count += count_instrs(block);
+  return count;
+}
+
 static void widen_reloadable(Sweep *sweep)
 {
   Map empty = {.arena = sweep->arena}, always = sweep->reloadable, next_undone = empty;
@@ -215,8 +223,7 @@ static void widen_reloadable(Sweep *sweep)
   InstrList all = all_instrs(sweep->arena, sweep->forward);
   find_reloadable(sweep);
   for_each (instr, all)
-    for (const Instr *holder = instr; holder; holder = holder->parent->owner)
-      map_put_number(&uses.ends, holder, instr_at + 1);
+    map_put_number(&uses.ends, instr, instr_at + 1 + count_owned(instr));
   for (unsigned position = all.count; position; position--) {
     const Instr *instr = all.items[position - 1];
     note_uses(sweep, &uses, instr);
