@@ -27,7 +27,7 @@ __attribute__((differentiable)) double mean(const double *x)
   } while (fabs(a - b) > 1e-13);
   do
     a *= b;
-  while (--rounds < 0);
+  while (++rounds < 0);
   return a;
 }
 

@@ -117,10 +117,10 @@ int main(void)
   CHECK_GRADIENT(queued, x);
   CHECK_GRADIENT(packed, x);
 
-  double from = 3, dfrom = 2, to, dto = 0;
+  union word from = {3}, dfrom = {2}, to, dto = {0};
   copy_words_tangent(&to, &dto, &from, &dfrom, 1);
-  CHECK(to == 3 && dto == 2);
+  CHECK(to.value == 3 && dto.value == 2);
   copy_words_adjoint(&to, &dto, &from, &dfrom, 1);
-  CHECK(dto == 0 && dfrom == 4);
+  CHECK(dto.value == 0 && dfrom.value == 4);
   return 0;
 }
