@@ -2,6 +2,7 @@
 #include "closure/finder.h"
 
 #include "analysis/address.h"
+#include "analysis/place.h"
 #include "ir/const.h"
 
 static const char stored_elsewhere[] = "is stored in memory that is not followed, such as a global variable";
@@ -24,9 +25,9 @@ static const Pointer *pointer_to_symbol(Finder *finder, const Value *value)
   return pointer_to(finder, (Referent){value->symbol, .at = start_of_object});
 }
 
-static const Contents *contents_of_constant(Finder *finder, const Symbol *symbol)
+static const Holdings *contents_of_constant(Finder *finder, const Symbol *symbol)
 {
-  const Contents *contents = map_get(&finder->constants, symbol);
+  const Holdings *contents = map_get(&finder->constants, symbol);
   if (contents)
     return contents;
   const Layout *layout = layout_of_constant(finder, symbol);
@@ -87,7 +88,7 @@ const Pointer *follow_address(Walk *walk, const Instr *instr)
     return walk->finder->unknown;
   const Value *index = operand_of(instr, 1);
   return base->count
-             ? move_pointer(walk, base, has_negative_term(index) ? spread_back_by : spread_by, known_factor(index))
+             ? move_pointer(walk, base, has_negative_term(index) ? spread_back_by : spread_by, known_multiple(index))
              : base;
 }
 
@@ -99,7 +100,7 @@ const Pointer *somewhere_from(Walk *walk, const Pointer *pointer)
 /* Loads and stores. */
 
 /* Null if there is no such object on this path. */
-static const Contents *contents_behind(Walk *walk, Referent referent)
+static const Holdings *contents_behind(Walk *walk, Referent referent)
 {
   if (referred_function(referent)) {
     escape_referent(walk, referent, read_as_data);
@@ -109,7 +110,7 @@ static const Contents *contents_behind(Walk *walk, Referent referent)
                          : contents_in(walk->memory, referent.object);
 }
 
-static Touch touch_of(const Contents *contents, Referent referent, int64_t size)
+static Touch touch_of(const Holdings *contents, Referent referent, int64_t size)
 {
   if (!contents)
     return (Touch){0};
@@ -123,7 +124,7 @@ static Touch touch_of(const Contents *contents, Referent referent, int64_t size)
 bool may_touch_cell(Walk *walk, const Pointer *address, int64_t size)
 {
   for (unsigned i = 0; i < address->count; i++) {
-    const Contents *contents = contents_behind(walk, address->referents[i]);
+    const Holdings *contents = contents_behind(walk, address->referents[i]);
     Touch touched = touch_of(contents, address->referents[i], size);
     if (touched.whole || touched.partly || (contents && is_untyped(contents)))
       return true;
@@ -141,7 +142,7 @@ typedef enum Use {
 
 /* An index can lead from an array to the struct around it. So its bounds are trusted only for numbers, but not for the
    bytes at a struct's start, and for pointers that are all cells. */
-static Touch touch_by(const Contents *contents, Referent referent, int64_t size, Use use)
+static Touch touch_by(const Holdings *contents, Referent referent, int64_t size, Use use)
 {
   if (use == AS_FLOAT && referent.at.stride && contents && contents->layout && !contents->layout->has_union)
     return (Touch){.is_elsewhere = true};
@@ -159,7 +160,7 @@ static const Pointer *load(Walk *walk, const Pointer *address, int64_t size, Use
   Gathering loaded = {.is_unknown = address->is_unknown};
   for (unsigned i = 0; i < address->count; i++) {
     Referent referent = address->referents[i];
-    const Contents *contents = contents_behind(walk, referent);
+    const Holdings *contents = contents_behind(walk, referent);
     Touch touched = touch_by(contents, referent, size, use);
     loaded.is_unknown |= touched.is_elsewhere;
     for_each_bit (cell, touched.whole | touched.partly)
@@ -171,7 +172,7 @@ static const Pointer *load(Walk *walk, const Pointer *address, int64_t size, Use
   return use == AS_POINTER ? pointer_from(walk->finder, &loaded) : walk->finder->unknown;
 }
 
-static bool is_one_place(const Pointer *address, const Contents *contents)
+static bool is_one_place(const Pointer *address, const Holdings *contents)
 {
   return address->count == 1 && !address->is_unknown && !address->referents[0].at.stride && !contents->is_many;
 }
@@ -181,7 +182,7 @@ static void store(Walk *walk, const Pointer *address, int64_t size, Use use, con
   bool is_elsewhere = address->is_unknown;
   for (unsigned i = 0; i < address->count; i++) {
     Referent referent = address->referents[i];
-    const Contents *contents = contents_behind(walk, referent);
+    const Holdings *contents = contents_behind(walk, referent);
     if (contents && is_untyped(contents))
       escape_referent(walk, referent, stored_elsewhere);
     if (!contents)
@@ -221,7 +222,7 @@ static bool find_cells_covered(Walk *walk, const Pointer *address, int64_t size,
 {
   for (unsigned i = 0; i < address->count; i++) {
     Referent referent = address->referents[i];
-    const Contents *contents = contents_behind(walk, referent);
+    const Holdings *contents = contents_behind(walk, referent);
     if (!contents || !contents->layout)
       continue;
     Touch touched = touch_by(contents, referent, size, AS_BYTES);

@@ -4,18 +4,19 @@
    followed until it gets a type, as long as nothing is stored in it. */
 #include "closure/finder.h"
 
+#include "analysis/place.h"
 #include "ir/const.h"
 
 #include <string.h>
 
 static const Layout untyped = {.extent = EXTENT_OPEN};
 
-bool is_untyped(const Contents *contents)
+bool is_untyped(const Holdings *contents)
 {
   return contents->layout == &untyped;
 }
 
-static const Contents *fresh_contents(Finder *finder, const Layout *layout, bool is_many)
+static const Holdings *fresh_contents(Finder *finder, const Layout *layout, bool is_many)
 {
   return make_contents(finder, layout, is_many || layout->extent == EXTENT_REPEATS, NULL);
 }
@@ -56,7 +57,7 @@ static bool asks_for_array(const Instr *instr, const Shape *shape)
   if (shape->size <= 0 || (last != shape && last->kind == SHAPE_ARRAY && last->size <= last->element->size))
     return false;
   for_each (operand, instr->operands)
-    if (is_integer(operand->type) && known_factor(operand) % shape->size == 0)
+    if (is_integer(operand->type) && known_multiple(operand) % shape->size == 0)
       return true;
   return false;
 }
@@ -79,7 +80,7 @@ const Pointer *follow_allocation(Walk *walk, const Instr *instr)
 }
 
 /* A constructor may return the header of a larger struct. Nothing is known of the cells that follow it. */
-static const Contents *extend(Finder *finder, const Contents *header, const Layout *layout)
+static const Holdings *extend(Finder *finder, const Holdings *header, const Layout *layout)
 {
   const Layout *old = header->layout;
   if (!layout || old->extent != EXTENT_OPEN || layout->count <= old->count || old->has_union ||
@@ -91,7 +92,7 @@ static const Contents *extend(Finder *finder, const Contents *header, const Layo
   return make_contents(finder, layout, header->is_many, cells);
 }
 
-const Contents *give_type(Walk *walk, const Instr *call, const Contents *block)
+const Holdings *give_type(Walk *walk, const Instr *call, const Holdings *block)
 {
   const Shape *shape = result_of(call)->pointee;
   if (!shape || !is_untyped(block))

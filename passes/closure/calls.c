@@ -44,7 +44,7 @@ static const Pointer *make_closure(Walk *walk, const Pointer *trampoline, const 
 static bool can_stand_for_copy(Walk *walk, const Pointer *block)
 {
   for (unsigned i = 0; i < block->count; i++) {
-    const Contents *contents = contents_in(walk->memory, block->referents[i].object);
+    const Holdings *contents = contents_in(walk->memory, block->referents[i].object);
     if (!contents || (contents->layout && contents->layout->extent != EXTENT_REPEATS))
       return false;
   }

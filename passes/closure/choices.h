@@ -39,6 +39,9 @@ bool is_specialized(Chooser *chooser, const Instance *instance);
 /* The functions that its input holds, each once. */
 FunctionList functions_given_to(Arena *arena, const Instance *instance, bool only_closures);
 
+/* kinds.c */
+void find_kinds(Chooser *chooser);
+
 /* remarks.c */
 void explain_choices(Chooser *chooser);
 

@@ -27,14 +27,14 @@ typedef struct Pointer {
 } Pointer;
 
 /* Interned. An object that has escaped has no layout. */
-typedef struct Contents {
+typedef struct Holdings {
   const Layout *layout;
   uint64_t is_many; /* it stands for several, so a store only adds to what a cell may hold */
   const Pointer *cells[];
-} Contents;
+} Holdings;
 
 /* By object, from 1. Null or absent where the object has not been made. */
-typedef LIST_OF(const Contents *) Memory;
+typedef LIST_OF(const Holdings *) Memory;
 
 typedef struct Instance Instance;
 typedef LIST_OF(Instance *) InstanceList;
@@ -105,7 +105,7 @@ typedef struct Finder {
   int64_t fuel;     /* once it is spent, only general forms are analysed */
   uint64_t escapes; /* of objects, so far */
   const Pointer *nothing, *unknown;
-  const Contents *escaped;
+  const Holdings *escaped;
 } Finder;
 
 /* A point in the analysis of one instance. */
@@ -138,15 +138,15 @@ const Pointer *pointer_from(Finder *finder, const Gathering *gathering);
 const Pointer *pointer_to(Finder *finder, Referent referent);
 const Pointer *either_of(Walk *walk, const Pointer *left, const Pointer *right);
 
-const Contents *contents_in(const Memory *memory, unsigned object);
-const Contents *make_contents(Finder *finder, const Layout *layout, bool is_many, const Pointer *const *cells);
-void set_contents(Walk *walk, unsigned object, const Contents *contents);
+const Holdings *contents_in(const Memory *memory, unsigned object);
+const Holdings *make_contents(Finder *finder, const Layout *layout, bool is_many, const Pointer *const *cells);
+void set_contents(Walk *walk, unsigned object, const Holdings *contents);
 /* Adds to the cell, or replaces it. The value escapes if the object has. */
 void set_cell(Walk *walk, unsigned object, unsigned cell, const Pointer *value, bool replaces);
 /* The object that an instruction makes; `rank` tells apart those of one layout. */
 unsigned name_object(Walk *walk, const Instr *instr, const Layout *layout, unsigned rank);
 /* If the object exists already, it now stands for both. */
-void bring_into_being(Walk *walk, unsigned object, const Contents *contents);
+void bring_into_being(Walk *walk, unsigned object, const Holdings *contents);
 void assign_memory(Finder *finder, Memory *to, const Memory *from);
 /* Returns whether `into` changed. */
 bool join_memory(const Walk *walk, Memory *into, const Memory *from);
@@ -172,8 +172,8 @@ bool may_touch_cell(Walk *walk, const Pointer *address, int64_t size);
 const Pointer *follow_slot(Walk *walk, const Instr *slot);
 const Pointer *follow_allocation(Walk *walk, const Instr *instr);
 /* A new block that the call returns, with the type that the caller gives it. */
-const Contents *give_type(Walk *walk, const Instr *call, const Contents *block);
-bool is_untyped(const Contents *contents);
+const Holdings *give_type(Walk *walk, const Instr *call, const Holdings *block);
+bool is_untyped(const Holdings *contents);
 
 /* calls.c and summary.c. Each gives the result, or null if the call does not return. */
 

@@ -2,6 +2,7 @@
    lies costs speed and nothing else. */
 #include "closure/layout.h"
 
+#include "analysis/place.h"
 #include "closure/closure.h"
 #include "ir/const.h"
 
@@ -64,11 +65,6 @@ const Layout *layout_of(Layouts *layouts, const Shape *shape, Extent extent)
     add_cells(layouts, layout, shape, 0);
   }
   return layout->count ? layout : NULL;
-}
-
-static int64_t common_divisor(int64_t left, int64_t right)
-{
-  return right ? common_divisor(right, left % right) : llabs(left);
 }
 
 /* As they fall in the bytes that the layout describes. */
@@ -166,34 +162,6 @@ Positions cover_both(Positions left, Positions right)
   if (left.low != right.low || left.high != right.high)
     left = unconfined(left);
   return spread_by(left, common_divisor(right.stride, right.offset - left.offset));
-}
-
-static int64_t factor_within(const Value *bytes, unsigned depth)
-{
-  int64_t number;
-  if (const_get_int(bytes, &number))
-    return number > -farthest && number < farthest ? llabs(number) : 1;
-  const Instr *instr = bytes->definition;
-  if (!instr || !depth || !is_wide(bytes->type))
-    return 1;
-  switch (instr->op) {
-  case OP_CONVERT:
-  case OP_NEG:
-    return factor_within(operand_of(instr, 0), depth - 1);
-  case OP_MUL:
-    return operand_of(instr, 1)->constant ? factor_within(operand_of(instr, 1), 0) : 1;
-  case OP_ADD:
-  case OP_SUB:
-    return common_divisor(factor_within(operand_of(instr, 0), depth - 1),
-                          factor_within(operand_of(instr, 1), depth - 1));
-  default:
-    return 1;
-  }
-}
-
-int64_t known_factor(const Value *bytes)
-{
-  return factor_within(bytes, DEEPEST_TERM);
 }
 
 /* A narrow index is the whole of what is added, so its own terms do not count. */

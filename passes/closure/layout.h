@@ -59,9 +59,7 @@ Positions confine_to(Positions at, int64_t size);
 Positions unconfined(Positions at);
 Positions cover_both(Positions left, Positions right);
 
-/* A number that divides a count of bytes. */
-int64_t known_factor(const Value *bytes);
-/* Whether it is seen to have a negative term. */
+/* Whether a count of bytes is seen to have a negative term. */
 bool has_negative_term(const Value *bytes);
 
 #endif

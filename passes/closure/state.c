@@ -95,13 +95,13 @@ const Pointer *either_of(Walk *walk, const Pointer *left, const Pointer *right)
 
 /* Objects. */
 
-const Contents *contents_in(const Memory *memory, unsigned object)
+const Holdings *contents_in(const Memory *memory, unsigned object)
 {
   return object && object <= memory->count ? memory->items[object - 1] : NULL;
 }
 
 /* With no `cells`, each points to nothing. */
-const Contents *make_contents(Finder *finder, const Layout *layout, bool is_many, const Pointer *const *cells)
+const Holdings *make_contents(Finder *finder, const Layout *layout, bool is_many, const Pointer *const *cells)
 {
   struct {
     const Layout *layout;
@@ -113,21 +113,21 @@ const Contents *make_contents(Finder *finder, const Layout *layout, bool is_many
   unsigned count = layout ? layout->count : 0;
   for (unsigned i = 0; i < count; i++)
     contents.cells[i] = cells ? cells[i] : finder->nothing;
-  return intern(&finder->pool, &contents, sizeof(Contents) + count * sizeof(void *));
+  return intern(&finder->pool, &contents, sizeof(Holdings) + count * sizeof(void *));
 }
 
-void set_contents(Walk *walk, unsigned object, const Contents *contents)
+void set_contents(Walk *walk, unsigned object, const Holdings *contents)
 {
   while (walk->memory->count < object)
     list_push(walk->finder->arena, *walk->memory, NULL);
-  const Contents *old = walk->memory->items[object - 1];
+  const Holdings *old = walk->memory->items[object - 1];
   walk->instance->changes_input |= object <= walk->instance->input.count && old && old != contents;
   walk->memory->items[object - 1] = contents;
 }
 
 void set_cell(Walk *walk, unsigned object, unsigned cell, const Pointer *value, bool replaces)
 {
-  const Contents *old = contents_in(walk->memory, object);
+  const Holdings *old = contents_in(walk->memory, object);
   /* Uniting may make the object itself escape. */
   if (old->layout && !replaces)
     value = either_of(walk, old->cells[cell], value);
@@ -152,15 +152,15 @@ unsigned name_object(Walk *walk, const Instr *instr, const Layout *layout, unsig
   return *object;
 }
 
-static void escape_cells(Walk *walk, const Contents *contents, const char *how)
+static void escape_cells(Walk *walk, const Holdings *contents, const char *how)
 {
   for (unsigned i = 0; contents->layout && i < contents->layout->count; i++)
     let_escape(walk, contents->cells[i], how);
 }
 
-static void join_contents(Walk *walk, unsigned object, const Contents *other, bool is_many)
+static void join_contents(Walk *walk, unsigned object, const Holdings *other, bool is_many)
 {
-  const Contents *old = contents_in(walk->memory, object);
+  const Holdings *old = contents_in(walk->memory, object);
   if (!old->layout || !other->layout) {
     escape_referent(walk, (Referent){.object = object}, escapes_elsewhere);
     escape_cells(walk, other, escapes_elsewhere);
@@ -172,7 +172,7 @@ static void join_contents(Walk *walk, unsigned object, const Contents *other, bo
       set_cell(walk, object, i, other->cells[i], false);
 }
 
-void bring_into_being(Walk *walk, unsigned object, const Contents *contents)
+void bring_into_being(Walk *walk, unsigned object, const Holdings *contents)
 {
   if (contents_in(walk->memory, object))
     join_contents(walk, object, contents, true);
@@ -199,7 +199,7 @@ bool join_memory(const Walk *walk, Memory *into, const Memory *from)
       changed = true;
     }
   for_each (contents, *from) {
-    const Contents *old = contents_in(into, contents_at + 1);
+    const Holdings *old = contents_in(into, contents_at + 1);
     if (!contents || old == contents)
       continue;
     uint64_t escapes = walk->finder->escapes;
@@ -224,7 +224,7 @@ void escape_referent(Walk *walk, Referent referent, const char *how)
 {
   if (referred_function(referent))
     note_leak(walk, referent, how);
-  const Contents *contents = contents_in(walk->memory, referent.object);
+  const Holdings *contents = contents_in(walk->memory, referent.object);
   if (!contents || !contents->layout)
     return;
   walk->finder->escapes++;

@@ -20,7 +20,7 @@ typedef struct Crossing {
   const Instr *call; /* that makes the new objects, on the way back; null on the way in */
   unsigned count;
   unsigned *from, *to;
-  const Contents **contents; /* by the same index, in the terms of the source */
+  const Holdings **contents; /* by the same index, in the terms of the source */
   unsigned *index_of;        /* from 1, by the source's object */
 } Crossing;
 
@@ -32,11 +32,11 @@ static Crossing begin_crossing(Walk *walk, Arena *scratch, const Memory *source,
                     0,
                     arena_array(scratch, unsigned, source->count),
                     arena_array(scratch, unsigned, source->count),
-                    arena_array(scratch, const Contents *, source->count),
+                    arena_array(scratch, const Holdings *, source->count),
                     arena_array(scratch, unsigned, source->count + 1)};
 }
 
-static void add_pair(Crossing *crossing, unsigned from, unsigned to, const Contents *contents)
+static void add_pair(Crossing *crossing, unsigned from, unsigned to, const Holdings *contents)
 {
   crossing->from[crossing->count] = from;
   crossing->to[crossing->count] = to;
@@ -53,7 +53,7 @@ static unsigned name_new_object(const Crossing *crossing, const Layout *layout)
 }
 
 /* Zero if it has escaped. */
-static unsigned cross_object(Crossing *crossing, unsigned object, const Contents *contents)
+static unsigned cross_object(Crossing *crossing, unsigned object, const Holdings *contents)
 {
   if (!crossing->index_of[object] && contents->layout)
     add_pair(crossing, object, crossing->call ? name_new_object(crossing, contents->layout) : crossing->count + 1,
@@ -68,7 +68,7 @@ static const Pointer *cross(Crossing *crossing, const Pointer *pointer)
   Gathering crossed = {.is_unknown = pointer->is_unknown};
   for (unsigned i = 0; i < pointer->count; i++) {
     Referent referent = pointer->referents[i];
-    const Contents *contents = contents_in(crossing->source, referent.object);
+    const Holdings *contents = contents_in(crossing->source, referent.object);
     if (referent.object && !contents)
       continue;
     referent.object = contents ? cross_object(crossing, referent.object, contents) : 0;
@@ -86,7 +86,7 @@ static const Pointer *cross(Crossing *crossing, const Pointer *pointer)
 static void cross_contents(Crossing *crossing)
 {
   for (unsigned i = 0; i < crossing->count; i++) {
-    const Contents *contents = crossing->contents[i];
+    const Holdings *contents = crossing->contents[i];
     const Pointer *cells[MOST_CELLS];
     for (unsigned cell = 0; contents->layout && cell < contents->layout->count; cell++)
       cells[cell] = cross(crossing, contents->cells[cell]);
@@ -142,7 +142,7 @@ static const char *find_instance(Crossing *inward, Arena *scratch, Callee *calle
     return "nests closures without bound";
   if (finder->fuel < 0 || walk->instance->object_count > MOST_OBJECTS)
     return "is past the limit of the search";
-  Memory input = {(const Contents **)key + 1 + parameters.count, inward->count, inward->count};
+  Memory input = {(const Holdings **)key + 1 + parameters.count, inward->count, inward->count};
   callee->instance = new_instance(finder, subject, (const Pointer *const *)key + 1, input);
   callee->instance->creator = walk->instance;
   callee->instance->made_by = walk->instr;
@@ -156,7 +156,7 @@ static void type_result(Crossing *outward, const Pointer *result)
 {
   for (unsigned i = 0; i < result->count; i++) {
     Referent referent = result->referents[i];
-    const Contents *contents = contents_in(outward->source, referent.object);
+    const Holdings *contents = contents_in(outward->source, referent.object);
     if (!contents || !contents->layout || outward->index_of[referent.object] || referent.at.offset ||
         referent.at.stride)
       continue;

@@ -2,17 +2,8 @@
 /* { dg-do run } */
 
 #include "check.h"
+#include "unary.h"
 #include <stddef.h>
-
-typedef int unary(int);
-static int increment(int x)
-{
-  return x + 1;
-}
-static int twice(int x)
-{
-  return x * 2;
-}
 
 struct item {
   unary *f;

@@ -2,17 +2,9 @@
 /* { dg-do run } */
 
 #include "check.h"
+#include "unary.h"
 
-typedef int unary(int);
 static volatile int one = 1;
-static int increment(int x)
-{
-  return x + 1;
-}
-static int twice(int x)
-{
-  return x * 2;
-}
 
 struct link {
   struct link *next;

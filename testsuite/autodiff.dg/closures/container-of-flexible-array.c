@@ -2,18 +2,10 @@
 /* { dg-do run } */
 
 #include "check.h"
+#include "unary.h"
 #include <stddef.h>
 
-typedef int unary(int);
 static volatile int one = 1;
-static int increment(int x)
-{
-  return x + 1;
-}
-static int twice(int x)
-{
-  return x * 2;
-}
 
 struct item {
   unary *f;

@@ -2,16 +2,7 @@
 /* { dg-do run } */
 
 #include "check.h"
-
-typedef int unary(int);
-static int increment(int x)
-{
-  return x + 1;
-}
-static int twice(int x)
-{
-  return x * 2;
-}
+#include "unary.h"
 
 union u {
   struct {
