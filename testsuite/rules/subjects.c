@@ -13,14 +13,21 @@ static const char *const rule_names[] = {
 
 static const char *const type_names[TY_COUNT] = {[TY_F32] = "float", [TY_F64] = "double", [TY_F80] = "long double"};
 
-/* GCC knows two names that the C library no longer has. */
+/* GCC knows two names that the C library no longer has. A compiler's own headers may also be older than the library
+   that runs the test, so the extrema of C23 are declared as a system header would. */
 static const char prelude[] = "#define _GNU_SOURCE\n"
                               "#include <complex.h>\n"
                               "#include <math.h>\n"
                               "#define RENAME(T, suffix) \\\n"
                               "  T pow10##suffix(T) __asm__(\"exp10\" #suffix); \\\n"
                               "  T gamma##suffix##_r(T, int *) __asm__(\"lgamma\" #suffix \"_r\");\n"
-                              "RENAME(float, f) RENAME(double, ) RENAME(long double, l)\n";
+                              "RENAME(float, f) RENAME(double, ) RENAME(long double, l)\n"
+                              "# 1 \"extrema.h\" 3\n"
+                              "#define DECLARE(name) float name##f(float, float); double name(double, double); \\\n"
+                              "  long double name##l(long double, long double);\n"
+                              "#define BOTH(kind) DECLARE(fmaximum##kind) DECLARE(fminimum##kind)\n"
+                              "BOTH() BOTH(_num) BOTH(_mag) BOTH(_mag_num)\n"
+                              "# 14 \"rules.c\"\n";
 
 static unsigned width_of(char letter)
 {
