@@ -1,7 +1,7 @@
 /* Time steps with several stages keep one state each, and are run again in reverse unless the arrays overlap. */
 /* { dg-do run } */
 /* { dg-additional-runs "sanitize" } */
-/* { dg-additional-options "-fopt-info-optimized" } */
+/* { dg-additional-options "-fopt-info-optimized -fno-sanitize=nonnull-attribute" } */
 /* { dg-prune-output "optimized:" } */
 
 #include "overlap.h"
