@@ -25,8 +25,8 @@ static void unlist_shadows(const Sweep *sweep)
     if (makes_shadow(sweep, instr)) {
       Builder builder = builder_before(module, instr);
       Value *shadow = reserve_tape(sweep, &builder, operand_of(instr, 2));
-      if (map_get(&regions, result_of(instr)))
-        build_zero_fill(&builder, shadow, operand_of(instr, 2))->access.region = map_get(&regions, result_of(instr));
+      /* The reverse may reach it only through the result of a branch, which leaves its region unknown. */
+      build_zero_fill(&builder, shadow, operand_of(instr, 2))->access.region = map_get(&regions, result_of(instr));
       replace_value(result_of(instr), shadow);
       remove_instr(instr);
     }
