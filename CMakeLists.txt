@@ -73,8 +73,8 @@ target_compile_options(autodiff_passes PUBLIC $<$<COMPILE_LANGUAGE:C>:-std=gnu17
 target_include_directories(autodiff_passes PUBLIC "${PASSES_DIR}")
 target_link_libraries(autodiff_passes PUBLIC autodiff::mpfr autodiff::gmp m)
 # runtime.c embeds runtime.ir through the assembler, which the compiler's dependency scan does not see.
-set_source_files_properties("${PASSES_DIR}/ad/runtime.c" PROPERTIES
-                            COMPILE_OPTIONS "-Wa,-I${PASSES_DIR}" OBJECT_DEPENDS "${PASSES_DIR}/ad/runtime.ir")
+set_source_files_properties("${PASSES_DIR}/runtime/runtime.c" PROPERTIES
+                            COMPILE_OPTIONS "-Wa,-I${PASSES_DIR}" OBJECT_DEPENDS "${PASSES_DIR}/runtime/runtime.ir")
 # So does model.c with the built-in models.
 file(GLOB MODELS CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/models/*.model")
 set_source_files_properties("${PASSES_DIR}/ownership/model.c" PROPERTIES

@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+/* The calls that stand for `#pragma autodiff checkpoint`; see checkpoint/marks.c. */
+#define CHECKPOINT_MARKER "autodiff.checkpoint"
+
 /* The libraries that `model=` loads rules for. */
 enum { CBLAS = 1 << 0, LAPACKE = 1 << 1, GSL = 1 << 2, SUNDIALS = 1 << 3, MPI = 1 << 4 };
 

@@ -12,7 +12,7 @@ struct Named {
   bool is_in_main_file = false;
   bool is_shared = false; /* other units may define it too, and the linker keeps one copy */
 
-  unsigned mode = 0; /* its place in passes/modes/modes.def */
+  unsigned mode = 0; /* its place in passes/modes.def */
   unsigned lanes = 0;
   unsigned format = 0;       /* of a sparse matrix, as support/format.h has it */
   std::vector<size_t> order; /* the indices of the listed parameters, as they were written */

@@ -267,7 +267,7 @@ const struct {
   bool (*sign)(Signer &);
 } modes[] = {
 #define MODE(name, arguments) {#name, arguments, sign_##name},
-#include "modes/modes.def"
+#include "modes.def"
 #undef MODE
 };
 

@@ -1,4 +1,4 @@
-/* The state of one outermost call of a derivative, or of one thread in it. passes/ad/runtime.ir works on it. */
+/* The state of one outermost call of a derivative, or of one thread in it. passes/runtime/runtime.ir works on it. */
 #ifndef AUTODIFF_SUPPORT_CONTEXT_H
 #define AUTODIFF_SUPPORT_CONTEXT_H
 

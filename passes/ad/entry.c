@@ -2,8 +2,9 @@
    those add to `*dx` and read the seed, so the transposer needs no rule for parameters. */
 #include "ad/entry.h"
 
+#include "ad/linearize.h"
 #include "ir/clone.h"
-#include "units/units.h"
+#include "linear/sharing.h"
 
 static Value *add_public(Linearizer *linearizer, Type type)
 {

@@ -2,8 +2,8 @@
 #ifndef AUTODIFF_ENTRY_H
 #define AUTODIFF_ENTRY_H
 
-#include "ad/linearize.h"
-#include "passes.h"
+#include "linear/linearizer.h"
+#include "request.h"
 
 enum { FIRST_CHUNK_BYTES = 4096 };
 

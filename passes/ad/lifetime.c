@@ -7,9 +7,9 @@
 #include "analysis/loans.h"
 #include "checkpoint/checkpoint.h"
 #include "ir/clone.h"
-#include "modes/trace.h"
-#include "parallel/parallel.h"
-#include "units/units.h"
+#include "lanes/trace.h"
+#include "linear/blocks.h"
+#include "linear/sharing.h"
 #include "rules/journal.h"
 
 #include <string.h>
@@ -166,40 +166,6 @@ static void move_shadow(Linearizer *linearizer, Value *old, Value *shadow, Value
   end_shadow(linearizer, old, build_select(builder, is_gone, packed, const_int(builder->module, TY_PTR, 0)));
 }
 
-Value *requested_bytes(Builder *builder, const KnownFunction *known, const Instr *call)
-{
-  Value *bytes = const_int(builder->module, TY_U64, 1);
-  for (unsigned i = 1; i <= strlen(known->arguments); i++)
-    if (argument_use(known, i) == 'n')
-      bytes = build_binary(builder, OP_MUL, bytes, build_convert(builder, TY_U64, operand_of(call, i)));
-  return build_convert(builder, TY_I64, bytes);
-}
-
-Value *build_made_address(Builder *builder, const Instr *maker)
-{
-  Value *out = known_callee(maker) ? argument_used_as(known_callee(maker), maker, 'o') : NULL;
-  if (!out)
-    return result_of(maker);
-  Value *failed =
-      maker->results.count ? build_convert(builder, TY_BOOL, result_of(maker)) : const_bool(builder->module, false);
-  return add_result(builder->module, build_op(builder, OP_LOAD, out, build_unary(builder, OP_NOT, failed)), TY_PTR);
-}
-
-Value *build_made_bytes(Builder *builder, const Instr *maker)
-{
-  if (maker->op == OP_CALL)
-    return requested_bytes(builder, known_callee(maker), maker);
-  return maker->op == OP_SLOT ? build_i64(builder, maker->size) : operand_of(maker, 0);
-}
-
-void mirror_out_parameter(Linearizer *linearizer, Value *out, Value *shadow, Value *succeeded)
-{
-  Builder *builder = &linearizer->builder;
-  Shadow at = locate_shadow(linearizer, out);
-  build_op(builder, OP_STORE, at.address, shadow, build_binary(builder, OP_AND, at.is_present, succeeded))
-      ->access.region = region_of(&linearizer->derivation->regions, out)->shadow;
-}
-
 /* Whether the user may get the block, and so owns its shadow. Only the outermost unit knows if anything gets out. */
 static Value *may_escape(Linearizer *linearizer, const Object *block)
 {
@@ -240,11 +206,6 @@ static void shadow_heap_object(Linearizer *linearizer, const Instr *call, const 
                             ? build_select(builder, succeeded, shadow, const_int(module, TY_PTR, 0))
                             : shadow,
                         const_bool(module, true)});
-}
-
-bool has_shadow_beside(const Linearizer *linearizer, const Instr *instr)
-{
-  return instr && !linearizer->derivation->is_adjoint && routine_of(called_function(instr)) == RT_RESERVE;
 }
 
 /* It then ends when its primal does, at no cost. It is not cleared: an adjoint reads only the tape that it wrote. */

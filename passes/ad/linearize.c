@@ -11,35 +11,12 @@
 #include "analysis/loans.h"
 #include "checkpoint/checkpoint.h"
 #include "ir/clone.h"
+#include "lanes/trace.h"
 #include "messages/messages.h"
-#include "modes/trace.h"
 #include "parallel/parallel.h"
-#include "units/units.h"
 #include "rules/journal.h"
 #include "rules/rules.h"
-
-Value *primal_of_value(const Linearizer *linearizer, Value *value)
-{
-  return mapped_value(&linearizer->values, value);
-}
-
-Value *tangent_of(const Linearizer *linearizer, const Value *value)
-{
-  return map_get(&linearizer->tangents, value);
-}
-
-Value *tangent_or_zero(const Linearizer *linearizer, const Value *value)
-{
-  Value *tangent = tangent_of(linearizer, value);
-  return tangent ? tangent : const_int(linearizer->builder.module, tangent_type(value->type), 0);
-}
-
-Value *as_tangent(const Linearizer *linearizer, Value *value)
-{
-  value->is_linear = marks_tangents(linearizer->derivation) && defining_block(value);
-  value->is_derivative = value->parameter_of && value->parameter_of->owner;
-  return value;
-}
+#include "units/units.h"
 
 /* How shadows travel: whole within a function, packed between functions. */
 typedef enum Form { WHOLE, PACKED } Form;
@@ -135,17 +112,6 @@ static Function *variant_of(Derivation *derivation, const Procedure *procedure)
   return variant;
 }
 
-const Writes *writes_with_shadows(Module *module, const Writes *primal)
-{
-  Writes *writes = arena_new(&module->arena, Writes);
-  writes->all_visible = primal->all_visible;
-  for_each (region, primal->regions) {
-    list_push(&module->arena, writes->regions, region);
-    list_push(&module->arena, writes->regions, region->shadow);
-  }
-  return writes;
-}
-
 static void linearize_call(Linearizer *linearizer, const Instr *call, const Procedure *callee)
 {
   Module *module = linearizer->builder.module;
@@ -233,21 +199,6 @@ void linearize_body(Linearizer *linearizer, const Block *body)
     journal_after(linearizer, instr);
     list_block_made_by(linearizer, instr);
   }
-}
-
-Linearizer begin_linearizing(Derivation *derivation, Function *function, bool is_primal)
-{
-  Map empty = {.arena = derivation->variants.arena};
-  function->body = new_block(function->module, NULL);
-  return (Linearizer){.derivation = derivation,
-                      .shadows = derivation->shadows,
-                      .activity = derivation->shadows->activity,
-                      .builder = {.module = function->module, .block = function->body, .location = function->location},
-                      .body = function->body,
-                      .is_primal = is_primal,
-                      .values = empty,
-                      .tangents = empty,
-                      .shadow_of = empty};
 }
 
 static void linearize_callee(Derivation *derivation, Function *variant, const Procedure *procedure)

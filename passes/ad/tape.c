@@ -7,10 +7,10 @@
 
    Needs:  the kept values.
    Leaves: two functions in proper SSA form, or for the outermost sweep, one. */
-#include "ad/runtime.h"
-#include "ad/sweep.h"
+#include "ad/reverse.h"
 #include "ir/clone.h"
 #include "loops/skip.h"
+#include "runtime/runtime.h"
 
 enum { MOST_ARRAYS = 24 };
 
@@ -114,15 +114,6 @@ static void store_values(Taper *taper, const Frame *frame, Value *base)
     build_store(&builder, address_in(&builder, home, value->type, base, count, index), value)->access =
         tape_access(home);
   }
-}
-
-Value *reserve_tape(const Sweep *sweep, Builder *builder, Value *bytes)
-{
-  if (known_multiple(bytes) % TAPE_ALIGNMENT) {
-    bytes = build_binary(builder, OP_ADD, bytes, build_i64(builder, TAPE_ALIGNMENT - 1));
-    bytes = build_binary(builder, OP_AND, bytes, build_i64(builder, -TAPE_ALIGNMENT));
-  }
-  return result_of(call_runtime(builder, RT_RESERVE, sweep->context, bytes));
 }
 
 static bool has_inner_loop(const Instr *loop)

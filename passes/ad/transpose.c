@@ -4,13 +4,13 @@
    Needs:  linearized nested form.
    Leaves: reverse code that names forward values as if they were in scope, for recall.c and tape.c. Adjoints that
            cross blocks start in slots, as negative zero, which addition leaves no trace of. */
-#include "ad/sweep.h"
-#include "ad/undo.h"
+#include "ad/reverse.h"
 #include "ir/clone.h"
 #include "loops/skip.h"
 #include "parallel/calls.h"
 #include "parallel/parallel.h"
 #include "shape/shape.h"
+#include "sweep/undo.h"
 
 typedef struct Transposer {
   Sweep *sweep;
@@ -197,16 +197,6 @@ static void transpose_if(Transposer *transposer, const Instr *branch)
   }
 }
 
-Value *trip_count(Module *module, Instr *loop)
-{
-  if (loop->op == OP_FOR)
-    return operand_of(loop, 0);
-  Builder end = builder_before(module, loop->blocks[0]->last);
-  Carried counter = add_carried(module, loop, build_i64(&end, 0));
-  *counter.next = build_binary(&end, OP_ADD, counter.current, build_i64(&end, 1));
-  return counter.last;
-}
-
 static void transpose_loop(Transposer *transposer, Instr *loop)
 {
   Module *module = transposer->builder.module;
@@ -273,24 +263,6 @@ static void strip_call(Instr *call, const Sweep *callee, bool has_record)
 {
   drop_flagged(&call->operands, 1, callee->linear_parameters, call->operands.count - 1);
   drop_flagged(&call->results, 0, callee->linear_results, call->results.count - has_record);
-}
-
-void remove_tangents(Module *module, Block *block)
-{
-  for_each_nested (instr, block)
-    if (is_linear_instr(instr))
-      remove_instr(instr);
-    else
-      for_each (operand, instr->operands)
-        if (operand->is_linear)
-          instr->operands.items[operand_at] = undefined_value(module, operand->type);
-  for_each_nested (instr, block) {
-    for_each (result, instr->results)
-      result->is_linear = false;
-    for_each_owned_block (owned, instr)
-      for_each (parameter, owned->parameters)
-        parameter->is_linear = false;
-  }
 }
 
 static void strip_linear(Sweep *sweep)

@@ -200,3 +200,9 @@ bool writes_to_terminal(const Instr *call)
   bool takes_descriptor = call->operands.count > 2 && argument_use(known_callee(call), 1) == 'd';
   return takes_descriptor && (const_equals(operand_of(call, 1), 1) || const_equals(operand_of(call, 1), 2));
 }
+
+bool is_launcher(const char *name)
+{
+  return strcmp(name, "GOMP_parallel") == 0 || strcmp(name, "GOMP_parallel_sections") == 0 ||
+         strncmp(name, "GOMP_parallel_loop_", strlen("GOMP_parallel_loop_")) == 0;
+}

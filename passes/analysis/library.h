@@ -51,4 +51,7 @@ int64_t operand_extent(const Instr *instr, unsigned operand);
 /* Whether a call that writes a file is seen to write to standard output or error, which nothing reads back. */
 bool writes_to_terminal(const Instr *call);
 
+/* Whether the function of libgomp's that has this name runs a parallel region. */
+bool is_launcher(const char *name);
+
 #endif

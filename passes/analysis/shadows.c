@@ -97,6 +97,15 @@ bool may_point_to(const PointsTo *points_to, const Value *pointer, ObjectKind ki
   return false;
 }
 
+bool may_fill_pointers(const PointsTo *points_to, const Instr *fill)
+{
+  TargetList targets = targets_of(points_to, operand_of(fill, 0));
+  for_each (target, targets)
+    if (target.object->pointers.count || target.object->is_rewired)
+      return true;
+  return false;
+}
+
 bool needs_derivative(const Shadows *shadows, const Procedure *procedure)
 {
   return map_get(&shadows->differentiated, procedure) != NULL;

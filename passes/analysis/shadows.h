@@ -33,6 +33,7 @@ bool is_known_to_caller(const Program *program, const Object *object);
 bool is_watched(const Shadows *shadows, const Instr *access);
 
 bool may_point_to(const PointsTo *points_to, const Value *pointer, ObjectKind kind);
+bool may_fill_pointers(const PointsTo *points_to, const Instr *fill);
 
 /* Whether a call with rules is given memory that may have a shadow. */
 bool lends_listed_memory(const Activity *activity, const Instr *call);

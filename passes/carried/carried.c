@@ -1,11 +1,11 @@
 /* Brings carried files into a module, and links them. */
 #include "carried/carried.h"
 
-#include "ad/runtime.h"
 #include "analysis/library.h"
 #include "host.h"
 #include "ir/build.h"
 #include "ir/text.h"
+#include "runtime/runtime.h"
 #include "shape/shape.h"
 
 #include <assert.h>
@@ -216,6 +216,11 @@ Value *build_carried_call(Builder *builder, const char *name, unsigned count, Va
     converted[i] = build_convert(builder, callee->parameter_types.items[i], arguments[i]);
   const Instr *call = build_call(builder, callee, count, converted);
   return call->results.count ? result_of(call) : NULL;
+}
+
+Instr *build_support_call(Builder *builder, const char *name, unsigned count, Value *const *arguments)
+{
+  return build_call(builder, carried_function(builder->module, name), count, arguments);
 }
 
 void finish_carried(Function *function)

@@ -29,6 +29,11 @@ Value *build_carried_call(Builder *builder, const char *name, unsigned count, Va
 #define call_carried(builder, name, ...)                                                                               \
   build_carried_call(builder, name, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *), (Value *[]){__VA_ARGS__})
 
+/* The same with the arguments as they are. Nothing is said of what it writes. */
+Instr *build_support_call(Builder *builder, const char *name, unsigned count, Value *const *arguments);
+#define call_support(builder, name, ...)                                                                               \
+  build_support_call(builder, name, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *), (Value *[]){__VA_ARGS__})
+
 /* Whether a call of one can be made a call of the other, by converting integers. */
 bool differs_only_in_integers(const Function *one, const Function *other);
 /* Makes it so. The call must be in a block. */

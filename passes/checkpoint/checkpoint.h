@@ -3,9 +3,9 @@
 #ifndef AUTODIFF_CHECKPOINT_H
 #define AUTODIFF_CHECKPOINT_H
 
-#include "ad/linearize.h"
-#include "ad/sweep.h"
 #include "host.h"
+#include "linear/linearizer.h"
+#include "sweep/sweep.h"
 
 /* marks.c. Gives loops their number of checkpoints, just after nesting. */
 void mark_checkpoints(Function *function);
@@ -14,10 +14,8 @@ void unmark_checkpoints(const Program *program);
 
 /* plan.c. For an adjoint, after check_rules. Returns whether all its checkpointed loops can be run again. */
 bool plan_checkpoints(Derivation *derivation, Diagnostic *refusal);
-bool may_fill_pointers(const PointsTo *points_to, const Instr *fill);
 
 /* lasting.c. Carries that plan out, during linearizing. With no plan, each of these does nothing. */
-bool must_outlive(const Derivation *derivation, const Instr *instr);
 void list_static_blocks(Linearizer *linearizer);
 void list_block_made_by(Linearizer *linearizer, const Instr *instr);
 

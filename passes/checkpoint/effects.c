@@ -50,6 +50,39 @@ bool refuse_repeating(const Repetition *repetition, const Instr *instr, const ch
   return true;
 }
 
+static bool involves_team(const Program *program, const Instr *instr)
+{
+  const KnownFunction *known = known_callee(instr);
+  return instr->launcher || is_repeatable_construct(program, instr) ||
+         (known && strncmp(known->name, "omp_", strlen("omp_")) == 0);
+}
+
+static bool check_repeated_member(const Repetition *repetition, const Instr *instr)
+{
+  const Checker *checker = repetition->checker;
+  if (procedure_of(checker->program, repetition->loop)->is_in_team && involves_team(checker->program, instr))
+    return refuse_repeating(repetition, instr,
+                            "each thread would run it again alone, but this involves the others; checkpoint a loop "
+                            "around the parallel region");
+  const Procedure *body = instr->launcher ? called_procedure(checker->program, instr) : NULL;
+  if (body && body->is_relayed)
+    return refuse_repeating(repetition, instr,
+                            "this parallel region has checkpoints, or rules for shared memory, so its threads run one "
+                            "at a time and in no fixed order; remove its pragma");
+  if (!checker->program->has_teams || !procedure_of(checker->program, instr)->is_in_team)
+    return false;
+  const Object *variable = thread_local_target(checker->activity->points_to, instr, NULL);
+  if (variable)
+    return refuse_repeating(repetition, instr,
+                            "'%s' ends with the thread that has it; make it an array with an element for each thread",
+                            variable->name);
+  if (known_callee(instr) && (known_callee(instr)->flags & DEALS_CHUNKS) && !takes_turn(instr))
+    return refuse_repeating(repetition, instr, "an 'ordered' loop cannot be repeated; do that part after the loop");
+  return instr->launcher && refuse_repeating(repetition, instr,
+                                             "this parallel region is in another, so their threads cannot take turns; "
+                                             "remove one of the pragmas");
+}
+
 static bool is_repeatable_known(const KnownFunction *known)
 {
   return (known->flags & (ALLOCATES | REPEATS | DETACHES | CHOOSES)) || strchr(known->arguments, 'f');

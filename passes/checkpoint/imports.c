@@ -6,13 +6,13 @@
 #include "checkpoint/plan.h"
 #include "checkpoint/reruns.h"
 
-#include "ad/own_contracts.h"
-#include "analysis/library.h"
 #include "analysis/exchanges.h"
+#include "analysis/library.h"
 #include "rules/methods.h"
 #include "rules/reach.h"
 #include "rules/wrapper.h"
-#include "units/entry_points.h"
+#include "runtime/entry_points.h"
+#include "runtime/own_contracts.h"
 
 /* The caller. */
 

@@ -2,13 +2,9 @@
 #include "checkpoint/plan.h"
 
 #include "analysis/library.h"
+#include "linear/blocks.h"
 #include "parallel/parallel.h"
 #include "rules/journal.h"
-
-bool must_outlive(const Derivation *derivation, const Instr *instr)
-{
-  return derivation->checkpointing && map_get(&derivation->checkpointing->outlived, instr);
-}
 
 static void list_block(Linearizer *linearizer, Value *start, Value *bytes)
 {

@@ -5,8 +5,6 @@
    Leaves: no marker. */
 #include "checkpoint/checkpoint.h"
 
-#include "passes.h"
-
 #include <string.h>
 
 static void wrap_in_loop(Function *function)

@@ -12,6 +12,7 @@
 #include "analysis/affine.h"
 #include "analysis/library.h"
 #include "carried/carried.h"
+#include "linear/blocks.h"
 #include "loops/loops.h"
 #include "messages/messages.h"
 

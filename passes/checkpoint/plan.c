@@ -102,15 +102,6 @@ static bool touch_through(Planner *planner, const Instr *instr, const Value *poi
   return false;
 }
 
-bool may_fill_pointers(const PointsTo *points_to, const Instr *fill)
-{
-  TargetList targets = targets_of(points_to, operand_of(fill, 0));
-  for_each (target, targets)
-    if (target.object->pointers.count || target.object->is_rewired)
-      return true;
-  return false;
-}
-
 /* By then its shadow holds adjoints, which running the write again would clear. */
 static bool check_shadow_write(const Planner *planner, const Instr *write)
 {
@@ -295,13 +286,13 @@ static bool plan_lifetime(Planner *planner, Object *object)
   bool is_listed = map_get(&plan->listed, object);
   if (object->kind == OBJECT_STACK &&
       (object->made_by->op == OP_ALLOCA || !has_lasting_frame(planner->program, object->made_by)))
-    map_add(&plan->outlived, object->made_by);
+    map_add(&planner->derivation->outlived, object->made_by);
   for_each (change, planner->changes) {
     bool ends =
         change.kind >= CHANGE_BY_FREE && !is_pooled(planner->derivation, change.instr) &&
         ((is_listed && change.target.object == object) || meeting_of(&planner->derivation->regions, &change, &need));
     if (ends && change.kind == CHANGE_BY_FREE && change.instr->op == OP_CALL)
-      map_add(&plan->outlived, change.instr);
+      map_add(&planner->derivation->outlived, change.instr);
     if (ends && change.kind == CHANGE_BY_MOVE)
       return refuse_repeating(&planner->repetition, change.instr,
                               "it uses %s, which may be moved or released here; use 'malloc' and 'free' for that",
@@ -377,8 +368,8 @@ static bool check_copies(const Derivation *derivation, Checker *checker)
   for_each (procedure, checker->program->procedures)
     for_each_nested (instr, procedure->copy->body) {
       const Object *made = object_made_by(checker->activity->points_to, instr);
-      bool is_changed =
-          map_get(&plan->outlived, instr) || is_pooled(derivation, instr) || (made && map_get(&plan->listed, made));
+      bool is_changed = map_get(&derivation->outlived, instr) || is_pooled(derivation, instr) ||
+                        (made && map_get(&plan->listed, made));
       if (is_changed && require_copies(derivation->shadows, &seen, instr))
         return refuse(checker, instr,
                       "this: a checkpointed loop needs its memory later, and the code around it cannot be copied; "
@@ -391,7 +382,8 @@ static void plan_loops(Derivation *derivation, Checker *checker, PlannerList pla
 {
   Map empty = {.arena = checker->program->arena};
   Checkpointing *plan = derivation->checkpointing = arena_new(checker->program->arena, Checkpointing);
-  *plan = (Checkpointing){.outlived = empty, .listed = empty, .followed = empty, .pooled = empty};
+  derivation->outlived = empty;
+  *plan = (Checkpointing){.listed = empty, .followed = empty, .pooled = empty};
   for_each (planner, planners)
     if (check_effects(&planner->repetition))
       return;

@@ -7,7 +7,6 @@
 #include "rules/keeping.h"
 
 typedef struct Checkpointing {
-  Map outlived;         /* the slots and allocas that go on the tape, and the frees that wait */
   Map listed;           /* the blocks and symbols that calls touch in unknown places, and so are saved whole */
   Map followed;         /* those of them, as objects, in whose shadows a rule follows pointers */
   bool reads_anywhere;  /* such an object is the caller's */

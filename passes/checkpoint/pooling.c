@@ -9,6 +9,7 @@
 #include "analysis/library.h"
 #include "carried/carried.h"
 #include "ir/clone.h"
+#include "linear/blocks.h"
 #include "rules/wrapper.h"
 
 #include "../../support/pool.h"

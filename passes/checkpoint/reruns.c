@@ -5,8 +5,8 @@
 #include "checkpoint/reruns.h"
 
 #include "ir/clone.h"
+#include "runtime/entry_points.h"
 #include "shape/shape.h"
-#include "units/entry_points.h"
 
 static void copy_callees_of(Reversal *reversal, const Block *block)
 {

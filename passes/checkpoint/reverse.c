@@ -11,10 +11,10 @@
    Leaves: a call of `first`, and a linear call that names `back`. */
 #include "checkpoint/reruns.h"
 
-#include "ad/dump.h"
 #include "ir/clone.h"
 #include "remark.h"
 #include "rules/wrapper.h"
+#include "sweep/dump.h"
 
 enum { VARIABLE_BYTES = 16 };
 

@@ -35,7 +35,7 @@ bool refuse_foreign(Checker *checker, const Instr *instr, const char *problem, c
 bool refuse_overwrite(Checker *checker, const Instr *instr, const Object *object, bool is_passed);
 const char *foreign_cure(const Instr *instr);
 
-/* parallel/refuse_teams.c */
+/* refuse_derived.c */
 bool check_derived_teams(Checker *checker);
 
 /* refuse_loans.c */

@@ -7,13 +7,13 @@
 
    Needs:  finished nested form, with regions and with addresses hoisted.
    Leaves: new carried values, marked as derivatives. */
-#include "ad/runtime.h"
 #include "analysis/address.h"
 #include "analysis/affine.h"
 #include "analysis/effects.h"
 #include "loops/loops.h"
 #include "loops/sums.h"
 #include "remark.h"
+#include "runtime/runtime.h"
 
 /* Each takes a walk of the loop, and a register. */
 enum { MOST_TRIED = 16, LONGEST_BODY = 2000 };

@@ -14,11 +14,11 @@
    Leaves: fused loops with no linear instruction; what they owe to earlier values is a linear store after each. */
 #include "loops/fuse.h"
 
-#include "ad/dump.h"
 #include "analysis/address.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
 #include "remark.h"
+#include "sweep/dump.h"
 
 /* Each loop that is tried costs a walk of the function, and each sum a walk of the loop. */
 enum { MOST_TRIED = 48, MOST_SUMS = 32 };

@@ -2,8 +2,8 @@
 #ifndef AUTODIFF_FUSE_H
 #define AUTODIFF_FUSE_H
 
-#include "ad/sweep.h"
 #include "loops/ranges.h"
+#include "sweep/sweep.h"
 
 /* The adjoint behind a store of the tail, which is kept out of memory while the loop runs. */
 typedef struct Seed {

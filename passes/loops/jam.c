@@ -11,12 +11,12 @@
    Leaves: repeated instructions, and tests to hoist. */
 #include "loops/jam.h"
 
-#include "ad/runtime.h"
 #include "analysis/affine.h"
 #include "ir/clone.h"
 #include "ir/mathlib.h"
 #include "loops/loops.h"
 #include "remark.h"
+#include "runtime/runtime.h"
 
 /* A longer inner loop is limited by its arithmetic, and not by waiting. */
 enum { LONGEST_BODY = 160, MOST_INNER_FLOATS = 16, FEWEST_INNER_ITERATIONS = 4 };

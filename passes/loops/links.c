@@ -7,10 +7,10 @@
      scratch   where they meet, the iteration stores before it loads, so its reverse leaves zero there. The adjoint must
                be zero to begin with: in a shadow of ours it is, since the tail does not touch it, and the caller's is
                tested. */
-#include "ad/runtime.h"
 #include "analysis/address.h"
 #include "loops/fuse.h"
 #include "loops/written.h"
+#include "runtime/runtime.h"
 
 enum { MOST_PAIRS = 50000, LONGEST_UPDATE = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef AUTODIFF_LOOPS_H
 #define AUTODIFF_LOOPS_H
 
-#include "ad/sweep.h"
+#include "sweep/sweep.h"
 
 /* Puts two copies of a loop in its place, and returns the one that runs if `condition` holds. `values` may have
    replacements for that copy, and gets its values. */

@@ -6,10 +6,10 @@
 
    Needs:  finished nested form.
    Leaves: calls of functions that are marked as light. */
-#include "ad/own_contracts.h"
-#include "ad/runtime.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
+#include "runtime/own_contracts.h"
+#include "runtime/runtime.h"
 
 /* A shorter one costs less in place than as a function. */
 enum { FEWEST_INSTRS = 40, MOST_ARGUMENTS = 120 };

@@ -2,9 +2,9 @@
    the indices around it. That is right for every access that runs; no offset of one is taken to wrap. */
 #include "loops/ranges.h"
 
-#include "ad/runtime.h"
 #include "analysis/address.h"
 #include "analysis/effects.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 

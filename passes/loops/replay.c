@@ -11,12 +11,12 @@
            inline_steps takes that away. */
 #include "loops/replay.h"
 
-#include "ad/dump.h"
 #include "analysis/address.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
 #include "remark.h"
 #include "shape/shape.h"
+#include "sweep/dump.h"
 
 enum { MOST_TRIED = 16 };
 

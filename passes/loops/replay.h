@@ -2,8 +2,8 @@
 #ifndef AUTODIFF_REPLAY_H
 #define AUTODIFF_REPLAY_H
 
-#include "ad/sweep.h"
 #include "loops/ranges.h"
+#include "sweep/sweep.h"
 
 typedef struct Array Array;
 

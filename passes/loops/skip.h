@@ -2,7 +2,7 @@
 #ifndef AUTODIFF_SKIP_H
 #define AUTODIFF_SKIP_H
 
-#include "ad/sweep.h"
+#include "sweep/sweep.h"
 
 typedef struct Skip {
   Value *has_work; /* whether the reverse loop need run at all */

@@ -1,8 +1,8 @@
 /* The order of the optional passes that run on finished derivatives, and what they share. */
-#include "ad/runtime.h"
 #include "analysis/address.h"
 #include "loops/loops.h"
 #include "remark.h"
+#include "runtime/runtime.h"
 #include "shape/shape.h"
 
 enum { LONGEST_INLINED = 600 };

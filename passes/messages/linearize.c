@@ -8,8 +8,8 @@
 #include "carried/mpi.h"
 #include "diagnose/refusal.h"
 #include "ir/clone.h"
+#include "linear/sharing.h"
 #include "rules/nulls.h"
-#include "units/units.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef AUTODIFF_MESSAGES_H
 #define AUTODIFF_MESSAGES_H
 
-#include "ad/linearize.h"
 #include "analysis/exchanges.h"
+#include "linear/linearizer.h"
 
 void linearize_exchange(Linearizer *linearizer, const Instr *call);
 /* Has each step of a linearized loop, if that is checkpointed, tell the messenger its number. */

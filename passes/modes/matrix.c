@@ -15,7 +15,7 @@ static Type first_scalar(const Shape *shape)
   return shape->scalar;
 }
 
-Value *call_support(Driver *driver, const char *name, unsigned count, Value *const *arguments)
+Value *call_for_type(Driver *driver, const char *name, unsigned count, Value *const *arguments)
 {
   name = arena_printf(&driver->builder.module->arena, "%s_%s", name, type_table[driver->real].name);
   return build_carried_call(&driver->builder, name, count, arguments);
@@ -128,7 +128,7 @@ void drive_matrix(const Request *request, Runs runs, const char *step, Value *fo
   if (format)
     list_push(&module->arena, rest, format);
   take_rest(&driver, &rest);
-  Value *first = call_support(&driver, step, rest.count, rest.items);
+  Value *first = call_for_type(&driver, step, rest.count, rest.items);
 
   Builder outer = driver.builder;
   Instr *loop = build_loop(&outer);
@@ -140,7 +140,7 @@ void drive_matrix(const Request *request, Runs runs, const char *step, Value *fo
     if (runs.is_second_order && is_float(result->type))
       CALL(&driver, "job_note_result", driver.job, result);
   }
-  Value *next = *carried_value(loop, 0).next = call_support(&driver, step, rest.count, rest.items);
+  Value *next = *carried_value(loop, 0).next = call_for_type(&driver, step, rest.count, rest.items);
   loop->blocks[0]->last->operands.items[0] = build_convert(&driver.builder, TY_BOOL, next);
   build_instr(&outer, OP_RETURN, results.count, loop->results.items + 1);
 }

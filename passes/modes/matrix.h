@@ -39,9 +39,9 @@ void take_rest(Driver *driver, ValueList *list);
 ValueList with_shadows(Driver *driver, int first, int last);
 
 /* Calls the carried function of this name for the arrays' type. Null if it has no result. */
-Value *call_support(Driver *driver, const char *name, unsigned count, Value *const *arguments);
+Value *call_for_type(Driver *driver, const char *name, unsigned count, Value *const *arguments);
 #define CALL(driver, name, ...)                                                                                        \
-  call_support(driver, name, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *), (Value *[]){__VA_ARGS__})
+  call_for_type(driver, name, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *), (Value *[]){__VA_ARGS__})
 
 /* Gives `request->named` a body that runs what the carried function `step` asks for, until it asks for nothing. That
    takes the job, `format` if it is not null, and then all of the mode's parameters that follow the seed. */

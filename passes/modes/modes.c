@@ -22,14 +22,9 @@ void make_tangents(const Request *request, Supplier *supplier)
 
 static void (*const makers[])(const Request *, Supplier *) = {
 #define MODE(name, arguments) make_##name,
-#include "modes/modes.def"
+#include "modes.def"
 #undef MODE
 };
-
-bool is_one_sweep(const Request *request)
-{
-  return makers[request->mode] == make_tangent || makers[request->mode] == make_adjoint;
-}
 
 void make_named(const Request *request, Supplier *supplier)
 {

@@ -11,10 +11,7 @@ void make_named(const Request *request, Supplier *supplier);
 void derive_second(const Request *request, Supplier *supplier, Function *product, unsigned lanes);
 
 #define MODE(name, arguments) void make_##name(const Request *request, Supplier *supplier);
-#include "modes/modes.def"
+#include "modes.def"
 #undef MODE
-
-/* Whether it is for a plain tangent or adjoint, under any name. */
-bool is_one_sweep(const Request *request);
 
 #endif

@@ -1,7 +1,7 @@
 /* The modes that find a sparse pattern, and those that fill it. support/finding.c and filling.c have the other side. */
 #include "ir/clone.h"
+#include "lanes/trace.h"
 #include "modes/matrix.h"
-#include "modes/trace.h"
 
 #include "../../support/format.h"
 

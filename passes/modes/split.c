@@ -5,8 +5,8 @@
 #include "ad/entry.h"
 #include "carried/carried.h"
 #include "ir/clone.h"
+#include "linear/sharing.h"
 #include "modes/modes.h"
-#include "units/units.h"
 
 #include "../../support/record.h"
 

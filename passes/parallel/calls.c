@@ -9,11 +9,6 @@
 
 static const char swap_name[] = "autodiff_swap";
 
-Instr *build_support_call(Builder *builder, const char *name, unsigned count, Value *const *arguments)
-{
-  return build_call(builder, carried_function(builder->module, name), count, arguments);
-}
-
 const char *generic_name(Module *module, const char *name, Type type)
 {
   return arena_printf(&module->arena, "%s_%s", name, type_table[type].name);

@@ -4,10 +4,6 @@
 
 #include "ir/build.h"
 
-/* Of a carried function. Nothing is said of what it writes. */
-Instr *build_support_call(Builder *builder, const char *name, unsigned count, Value *const *arguments);
-#define call_support(builder, name, ...)                                                                               \
-  build_support_call(builder, name, sizeof((Value *[]){__VA_ARGS__}) / sizeof(Value *), (Value *[]){__VA_ARGS__})
 /* The name of the form of a carried function that serves this type. */
 const char *generic_name(Module *module, const char *name, Type type);
 

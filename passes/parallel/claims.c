@@ -14,6 +14,7 @@
 
 #include "../../support/team_sizes.h"
 #include "analysis/address.h"
+#include "carried/carried.h"
 #include "loops/loops.h"
 #include "parallel/calls.h"
 #include "parallel/nests.h"

@@ -9,6 +9,7 @@
 
 #include "analysis/address.h"
 #include "analysis/effects.h"
+#include "carried/carried.h"
 #include "loops/loops.h"
 #include "parallel/calls.h"
 #include "remark.h"

@@ -12,6 +12,7 @@
 #include "analysis/address.h"
 #include "analysis/library.h"
 #include "analysis/loans.h"
+#include "carried/carried.h"
 #include "parallel/calls.h"
 
 /* Sums commute with each other, but not with the other atomic operations. */
@@ -88,15 +89,4 @@ void synchronize_after(Linearizer *linearizer, const Instr *instr)
   end_turn(linearizer, instr, is_ordered);
   if ((ways & IS_BARRIER) && linearizer->is_in_team)
     ordering(call_support(&linearizer->builder, "share_lost", linearizer->context));
-}
-
-Instr *call_on_owner(const Linearizer *linearizer, Instr *call)
-{
-  if (!linearizer->is_in_team)
-    return call;
-  Builder before = builder_before(linearizer->builder.module, call), after = builder_after(before.module, call);
-  Instr *lock = call_support(&before, "lock_owner", linearizer->context);
-  call->operands.items[1] = build_offset_by(&before, result_of(lock), split_address(operand_of(call, 1)).offset);
-  lock->writes = call_support(&after, "unlock_owner", linearizer->context)->writes = call->writes;
-  return call;
 }

@@ -8,23 +8,16 @@
 #include "parallel/parallel.h"
 
 #include "../../support/team_sizes.h"
-#include "ad/own_contracts.h"
 #include "analysis/library.h"
 #include "carried/carried.h"
 #include "ir/clone.h"
 #include "parallel/calls.h"
-#include "passes.h"
+#include "runtime/own_contracts.h"
 
 #include <string.h>
 
 /* Where a launcher has its body and the body's data; and where a differentiated fork has its context. */
 enum { BODY = 1, DATA = 2, CONTEXT = 1 };
-
-bool is_launcher(const char *name)
-{
-  return strcmp(name, "GOMP_parallel") == 0 || strcmp(name, "GOMP_parallel_sections") == 0 ||
-         strncmp(name, "GOMP_parallel_loop_", strlen("GOMP_parallel_loop_")) == 0;
-}
 
 static void make_fork(Instr *call, Function *launcher)
 {

@@ -5,9 +5,9 @@
 #ifndef AUTODIFF_PARALLEL_H
 #define AUTODIFF_PARALLEL_H
 
-#include "ad/linearize.h"
-#include "ad/sweep.h"
 #include "host.h"
+#include "linear/linearizer.h"
+#include "sweep/sweep.h"
 
 /* forks.c. The first needs flat form. */
 void find_forks(Function *function);
@@ -40,13 +40,10 @@ void pass_baton(Linearizer *linearizer, const Instr *instr);
 /* events.c. Around the linearizing of each instruction. */
 void synchronize_before(Linearizer *linearizer, const Instr *instr);
 void synchronize_after(Linearizer *linearizer, const Instr *instr);
-/* Makes a call whose first argument is the context, or a part of it, use that of the outermost call. Returns it. */
-Instr *call_on_owner(const Linearizer *linearizer, Instr *call);
 
-/* turns.c. For the instructions of a checkpointed loop; the second returns whether it refused. */
-struct Repetition;
+/* turns.c. For the instructions of a checkpointed loop. */
+bool takes_turn(const Instr *instr);
 bool is_repeatable_construct(const Program *program, const Instr *instr);
-bool check_repeated_member(const struct Repetition *repetition, const Instr *instr);
 /* For events.c. Nothing else may lock or wait outside these. */
 void begin_turn(Linearizer *linearizer, const Instr *instr, bool is_ordered_sum);
 void end_turn(Linearizer *linearizer, const Instr *instr, bool is_ordered_sum);

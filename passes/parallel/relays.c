@@ -9,6 +9,7 @@
 #include "parallel/parallel.h"
 
 #include "analysis/library.h"
+#include "carried/carried.h"
 #include "parallel/calls.h"
 #include "remark.h"
 #include "rules/keeping.h"

@@ -4,7 +4,7 @@
 #include "parallel/parallel.h"
 
 #include "analysis/library.h"
-#include "checkpoint/plan.h"
+#include "carried/carried.h"
 #include "parallel/calls.h"
 #include "rules/wrapper.h"
 
@@ -47,6 +47,11 @@ static unsigned ends_of_turn(const Instr *instr)
   return locks_taken(instr) > 0 ? BEGINS : locks_taken(instr) < 0 ? ENDS : 0;
 }
 
+bool takes_turn(const Instr *instr)
+{
+  return ends_of_turn(instr) != 0;
+}
+
 /* With no team, an atomic operation or a critical section is for threads that the derivative does not know, and so
    may any construct be in an entry point. */
 bool is_repeatable_construct(const Program *program, const Instr *instr)
@@ -55,39 +60,6 @@ bool is_repeatable_construct(const Program *program, const Instr *instr)
     return false;
   bool is_atomic = is_atomic_float(instr) || locks_taken(instr) || (known_callee(instr)->flags & IS_ATOMIC);
   return procedure_of(program, instr)->is_in_team || (!is_atomic && !program->is_exported);
-}
-
-static bool involves_team(const Program *program, const Instr *instr)
-{
-  const KnownFunction *known = known_callee(instr);
-  return instr->launcher || is_repeatable_construct(program, instr) ||
-         (known && strncmp(known->name, "omp_", strlen("omp_")) == 0);
-}
-
-bool check_repeated_member(const Repetition *repetition, const Instr *instr)
-{
-  const Checker *checker = repetition->checker;
-  if (procedure_of(checker->program, repetition->loop)->is_in_team && involves_team(checker->program, instr))
-    return refuse_repeating(repetition, instr,
-                            "each thread would run it again alone, but this involves the others; checkpoint a loop "
-                            "around the parallel region");
-  const Procedure *body = instr->launcher ? called_procedure(checker->program, instr) : NULL;
-  if (body && body->is_relayed)
-    return refuse_repeating(repetition, instr,
-                            "this parallel region has checkpoints, or rules for shared memory, so its threads run one "
-                            "at a time and in no fixed order; remove its pragma");
-  if (!checker->program->has_teams || !procedure_of(checker->program, instr)->is_in_team)
-    return false;
-  const Object *variable = thread_local_target(checker->activity->points_to, instr, NULL);
-  if (variable)
-    return refuse_repeating(repetition, instr,
-                            "'%s' ends with the thread that has it; make it an array with an element for each thread",
-                            variable->name);
-  if (known_callee(instr) && (known_callee(instr)->flags & DEALS_CHUNKS) && !ends_of_turn(instr))
-    return refuse_repeating(repetition, instr, "an 'ordered' loop cannot be repeated; do that part after the loop");
-  return instr->launcher && refuse_repeating(repetition, instr,
-                                             "this parallel region is in another, so their threads cannot take turns; "
-                                             "remove one of the pragmas");
 }
 
 static Instr *call_on_count(Builder *builder, const char *name, Value *count)

@@ -1,9 +1,9 @@
 #include "rules/changes.h"
 
-#include "ad/runtime.h"
 #include "analysis/address.h"
 #include "analysis/library.h"
 #include "rules/methods.h"
+#include "runtime/runtime.h"
 
 #include <string.h>
 

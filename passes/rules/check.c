@@ -60,6 +60,7 @@ bool check_rules(Derivation *derivation, Diagnostic *refusal)
   *regions = derivation->regions;
   if (!check_calls(&checker, derivation->is_adjoint) && derivation->is_adjoint)
     derivation->keeping = plan_keeping(&checker, regions);
+  derivation->has_needs = derivation->keeping && derivation->keeping->needs.count;
   *refusal = checker.refusal;
   return !refusal->remarks.count;
 }

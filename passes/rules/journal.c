@@ -7,8 +7,8 @@
 
 #include "analysis/address.h"
 #include "analysis/library.h"
-#include "checkpoint/checkpoint.h"
 #include "ir/clone.h"
+#include "linear/blocks.h"
 #include "rules/logged.h"
 #include "rules/wrapper.h"
 
@@ -39,7 +39,7 @@ static const Measures *measures_of(const Derivation *derivation, const Instr *in
 bool is_outlived(const Derivation *derivation, const Instr *instr)
 {
   const Measures *measures = measures_of(derivation, instr);
-  return (measures && measures->is_outlived) || must_outlive(derivation, instr);
+  return (measures && measures->is_outlived) || map_get(&derivation->outlived, instr);
 }
 
 int64_t journal_bytes(const Derivation *derivation)

@@ -2,7 +2,7 @@
 #ifndef AUTODIFF_RULES_JOURNAL_H
 #define AUTODIFF_RULES_JOURNAL_H
 
-#include "ad/linearize.h"
+#include "linear/linearizer.h"
 #include "rules/keeping.h"
 
 /* The journal's table is at the start of the block that has the statics' shadows, which every callee is given. */

@@ -2,11 +2,11 @@
    it only loads and stores through that shadow, a copy of it reads zeros there and writes nothing. */
 #include "rules/nulls.h"
 
-#include "ad/runtime.h"
 #include "analysis/address.h"
-#include "indirect.h"
 #include "ir/clone.h"
 #include "rules/roots.h"
+#include "runtime/runtime.h"
+#include "shape/indirect.h"
 
 typedef struct Uses {
   InstrList accesses;

@@ -2,10 +2,10 @@
 #ifndef AUTODIFF_RULES_H
 #define AUTODIFF_RULES_H
 
-#include "ad/linearize.h"
 #include "host.h"
-#include "indirect.h"
+#include "linear/linearizer.h"
 #include "rules/methods.h"
+#include "shape/indirect.h"
 
 /* bodies.c */
 /* Where the primal has rules of its own, makes its copy a call of it. */

@@ -2,7 +2,7 @@
 #ifndef AUTODIFF_RULES_SITE_H
 #define AUTODIFF_RULES_SITE_H
 
-#include "ad/linearize.h"
+#include "linear/linearizer.h"
 #include "rules/methods.h"
 #include "rules/wrapper.h"
 

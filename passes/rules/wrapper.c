@@ -1,7 +1,7 @@
 #include "rules/wrapper.h"
 
-#include "ad/runtime.h"
 #include "ir/clone.h"
+#include "runtime/runtime.h"
 
 Wrapper begin_wrapper(Builder *outer, const Function *model, const char *suffix)
 {

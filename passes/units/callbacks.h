@@ -8,7 +8,7 @@
 
 #include "analysis/program.h"
 #include "ir/build.h"
-#include "units/entry_points.h"
+#include "runtime/entry_points.h"
 
 /* callbacks.c. `kind` and `shape` are as in Passing; the shape of a result is null unless it is passed by address. */
 ParameterRole callback_role(Type type, PassingKind kind, const Shape *shape);

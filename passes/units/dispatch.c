@@ -2,11 +2,11 @@
    they find the real ones and pass the arguments on. */
 #include "units/callbacks.h"
 
-#include "ad/runtime.h"
 #include "analysis/loans.h"
 #include "carried/carried.h"
 #include "ir/clone.h"
 #include "ir/contract.h"
+#include "runtime/runtime.h"
 
 #include "../../support/callbacks.h"
 

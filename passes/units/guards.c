@@ -6,6 +6,7 @@
 
 #include "analysis/library.h"
 #include "analysis/loans.h"
+#include "linear/sharing.h"
 
 typedef struct Duties {
   unsigned checked, set; /* flags */

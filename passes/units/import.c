@@ -7,6 +7,7 @@
 #include "analysis/loans.h"
 #include "checkpoint/checkpoint.h"
 #include "ir/clone.h"
+#include "linear/sharing.h"
 #include "units/callbacks.h"
 
 static Function *entry_for(const Linearizer *linearizer, const Rules *rules)

@@ -1,7 +1,7 @@
 /* Runs passes on IR text and prints the result.
 
    Every run also tests the verifier, after each pass, and that the printed text parses back to the same text. */
-#include "ad/runtime.h"
+#include "runtime/runtime.h"
 #include "driver.h"
 #include "host.h"
 #include "ir/number.h"

@@ -1,7 +1,7 @@
-/* Tests of passes/ad/runtime.ir, which irtool has written as C with a cache of 1 MiB.
+/* Tests of passes/runtime/runtime.ir, which irtool has written as C with a cache of 1 MiB.
 
    With no argument this lists the tests, each with the message that it must stop with, if any. */
-#include "ad/runtime.h"
+#include "runtime/runtime.h"
 
 #include <assert.h>
 #include <pthread.h>

@@ -1,0 +1,22 @@
+/* The shadows of statics that several units use. Only for a program that is_modular. */
+#ifndef AUTODIFF_SHARING_H
+#define AUTODIFF_SHARING_H
+
+#include "linear/linearizer.h"
+
+#include "../../support/sharing.h"
+
+void begin_sharing(Linearizer *linearizer);
+void end_sharing(Builder *builder, Value *context);
+Value *shared_shadow(Linearizer *linearizer, const Object *object);
+void set_flags(const Linearizer *linearizer, Builder *builder, unsigned flags, bool is_set);
+Value *has_flags(const Linearizer *linearizer, Builder *builder, unsigned flags);
+Value *hash_shared(const Linearizer *linearizer, Builder *builder);
+/* For the copy of a call that may_free_shared_block, in a forward half. */
+void spare_shared_block(Linearizer *linearizer, Instr *copy);
+/* The shadow that was loaded for a pointer, or null if the user may have left anything there. */
+Value *trusted_shadow(Linearizer *linearizer, Value *pointer, Value *packed);
+/* For an access with no shadow. */
+void check_unshared(const Linearizer *linearizer, Builder *builder, Value *address, enum StaticUse use);
+
+#endif
