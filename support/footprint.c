@@ -5,20 +5,21 @@
 #include "footprint.h"
 
 #include "allocate.h"
+#include "table.h"
 #include "waiting.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD = 64, WORDS = 64, PAGE = WORD * WORDS, FIRST_BUCKETS = 16 };
+enum { WORD = 64, WORDS = 64, PAGE = WORD * WORDS };
 
 typedef struct Interval {
   int64_t low, high;
 } Interval;
 
 typedef struct Page {
-  char *start;
-  struct Page *same_bucket, *older;
+  Filed filed; /* under its start */
+  struct Page *older;
   int64_t step;                      /* that `refreshed` is about */
   Interval all_exposed, all_written; /* shortcuts */
   uint64_t exposed[WORDS], written[WORDS], refreshed[WORDS], created[WORDS];
@@ -26,8 +27,8 @@ typedef struct Page {
 } Page;
 
 struct Tracker {
-  Page **buckets, *newest, *latest;
-  uint64_t bucket_count, page_count;
+  Table pages;
+  Page *newest, *latest;
   int64_t step;
   bool reads_anywhere;
   /* Null until a team shares the tracker, so that other programs need no library of threads. */
@@ -35,41 +36,15 @@ struct Tracker {
   pthread_mutex_t lock;
 };
 
-static Page **bucket_of(const Tracker *tracker, const char *start)
-{
-  return &tracker->buckets[((uintptr_t)start * 0x9e3779b97f4a7c15U >> 32) & (tracker->bucket_count - 1)];
-}
-
-static void file_page(Tracker *tracker, Page *page)
-{
-  Page **bucket = bucket_of(tracker, page->start);
-  page->same_bucket = *bucket;
-  *bucket = page;
-}
-
-static void make_buckets(Tracker *tracker, uint64_t count)
-{
-  free((void *)tracker->buckets);
-  tracker->buckets = (Page **)allocate_or_stop(count, sizeof(Page *));
-  tracker->bucket_count = count;
-  for (Page *page = tracker->newest; page; page = page->older)
-    file_page(tracker, page);
-}
-
 static Page *find_page(Tracker *tracker, char *start)
 {
-  Page *page = *bucket_of(tracker, start);
-  while (page && page->start != start)
-    page = page->same_bucket;
+  Page *page = find_filed(&tracker->pages, start);
   if (page)
     return page;
-  if (++tracker->page_count > tracker->bucket_count)
-    make_buckets(tracker, 4 * tracker->bucket_count);
   page = allocate_or_stop(1, sizeof *page);
-  page->start = start;
+  file_under(&tracker->pages, start, &page->filed);
   page->older = tracker->newest;
-  file_page(tracker, tracker->newest = page);
-  return page;
+  return tracker->newest = page;
 }
 
 static void save_first_values(Page *page, int64_t word, uint64_t bits)
@@ -77,11 +52,11 @@ static void save_first_values(Page *page, int64_t word, uint64_t bits)
   if (!page->first_values)
     page->first_values = allocate_or_stop(1, PAGE);
   if (!~bits)
-    memcpy(page->first_values + word * WORD, page->start + word * WORD, WORD);
+    memcpy(page->first_values + word * WORD, page->filed.address + word * WORD, WORD);
   else
     for (int64_t at = word * WORD; bits; at++, bits >>= 1)
       if (bits & 1)
-        page->first_values[at] = page->start[at];
+        page->first_values[at] = page->filed.address[at];
 }
 
 static bool covers(const Interval *known, int64_t low, int64_t high)
@@ -145,7 +120,7 @@ static void mark_page(Page *page, int64_t low, int64_t high, int64_t touch)
 
 static void touch_page(Tracker *tracker, char *start, int64_t low, int64_t high, int64_t touch)
 {
-  if (!tracker->latest || tracker->latest->start != start)
+  if (!tracker->latest || tracker->latest->filed.address != start)
     tracker->latest = find_page(tracker, start);
   Page *page = tracker->latest;
   if (covers(&page->all_exposed, low, high))
@@ -199,7 +174,6 @@ void share_tracker(Tracker *tracker)
 Tracker *begin_tracking(const ListedBlock *blocks)
 {
   Tracker *tracker = allocate_or_stop(1, sizeof *tracker);
-  make_buckets(tracker, FIRST_BUCKETS);
   for (const ListedBlock *block = blocks; block; block = block->next) {
     tracker->reads_anywhere |= block->size < 0;
     track_touch(tracker, block->start, block->size, 0, 1, TOUCH_READ | TOUCH_WRITE);
@@ -242,11 +216,11 @@ static void list_stretches(const Tracker *tracker, Role role, Stretches *list)
     for (int64_t low = 0, high = 0; (low = find_edge(page, high, role, true)) < PAGE; list->count++) {
       high = find_edge(page, low, role, false);
       if (list->items) {
-        list->items[list->count].start = page->start + low;
+        list->items[list->count].start = page->filed.address + low;
         list->items[list->count].size = high - low;
       }
       if (list->values)
-        memcpy(list->values + list->bytes, (role == ROLE_OF_STATE ? page->first_values : page->start) + low,
+        memcpy(list->values + list->bytes, (role == ROLE_OF_STATE ? page->first_values : page->filed.address) + low,
                high - low);
       list->bytes += high - low;
     }
@@ -283,6 +257,6 @@ void end_tracking(Tracker *tracker, Footprint *footprint)
     free(page->first_values);
     free(page);
   }
-  free((void *)tracker->buckets);
+  free((void *)tracker->pages.buckets);
   free(tracker);
 }

@@ -7,7 +7,9 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_BLOCK = 16, FIRST_BUCKETS = 16 };
+enum { SMALLEST_BLOCK = 16 };
+
+typedef struct Pooled Pooled;
 
 /* Sizes are powers of two, so that a state that grows can reuse blocks too. */
 struct Bin {
@@ -21,9 +23,10 @@ struct Bin {
 };
 
 struct Pooled {
-  Pooled *same_bucket, *younger;
+  Filed filed; /* under the block */
+  Pooled *younger;
   Bin *bin; /* null for a block from elsewhere */
-  char *block, *shadow;
+  char *shadow;
   Pooled *next_spare; /* state */
 };
 
@@ -40,48 +43,17 @@ static void *allocate_lasting(int64_t size, Tracker *tracker)
   return made;
 }
 
-static Pooled **bucket_of(const Pool *pool, const void *block)
-{
-  return &pool->buckets[((uintptr_t)block * 0x9e3779b97f4a7c15U >> 32) & (pool->bucket_count - 1)];
-}
-
-static void file_record(Pool *pool, Pooled *record)
-{
-  Pooled **bucket = bucket_of(pool, record->block);
-  record->same_bucket = *bucket;
-  *bucket = record;
-}
-
-static void add_buckets(Pool *pool)
-{
-  Pool old = *pool;
-  pool->bucket_count = old.bucket_count ? 4 * old.bucket_count : FIRST_BUCKETS;
-  pool->buckets = (Pooled **)allocate_or_stop(pool->bucket_count, sizeof(Pooled *));
-  for (uint64_t i = 0; i < old.bucket_count; i++)
-    for (Pooled *record = old.buckets[i], *next; record; record = next) {
-      next = record->same_bucket;
-      file_record(pool, record);
-    }
-  free((void *)old.buckets);
-}
-
 static Pooled *add_record(Pool *pool, Bin *bin, char *block, Tracker *tracker)
 {
-  if (pool->count++ == pool->bucket_count)
-    add_buckets(pool);
   Pooled *record = allocate_lasting(sizeof *record, tracker);
   record->bin = bin;
-  record->block = block;
-  file_record(pool, record);
+  file_under(&pool->records, block, &record->filed);
   return record;
 }
 
 static Pooled *find_record(const Pool *pool, const void *block)
 {
-  Pooled *record = pool->count ? *bucket_of(pool, block) : NULL;
-  while (record && record->block != block)
-    record = record->same_bucket;
-  return record;
+  return find_filed(&pool->records, block);
 }
 
 static Bin *find_bin(Pool *pool, int64_t site, uint64_t bytes, uint64_t alignment, Tracker *tracker)
@@ -117,13 +89,13 @@ void *pool_take(Pool *pool, int64_t site, uint64_t bytes, uint64_t alignment, Tr
   if (spare) {
     note(tracker, (void *)&spare->next_spare, sizeof(Pooled *), TOUCH_READ);
     bin->state.spare = spare->next_spare;
-    return spare->block;
+    return spare->filed.address;
   }
   Pooled **unused = bin->state.youngest ? &bin->state.youngest->younger : &bin->oldest;
   if (!*unused)
     *unused = add_record(pool, bin, new_block(bin, tracker), tracker);
   bin->state.youngest = *unused;
-  return (*unused)->block;
+  return (*unused)->filed.address;
 }
 
 void *pool_shadow(Pool *pool, void *block, Tracker *tracker)
@@ -158,15 +130,15 @@ void pool_close(Pool *pool)
 {
   for (Bin *bin = pool->bins, *next; bin; bin = next) {
     for (const Pooled *spare = bin->state.spare; spare; spare = spare->next_spare)
-      free(spare->block);
+      free(spare->filed.address);
     next = bin->next;
     free(bin);
   }
-  for (uint64_t i = 0; i < pool->bucket_count; i++)
-    for (Pooled *record = pool->buckets[i], *next; record; record = next) {
-      next = record->same_bucket;
-      free(record->bin ? record->shadow : record->block);
+  for (uint64_t i = 0; i < pool->records.bucket_count; i++)
+    for (Pooled *record = (Pooled *)pool->records.buckets[i], *next; record; record = next) {
+      next = (Pooled *)record->filed.same_bucket;
+      free(record->bin ? record->shadow : record->filed.address);
       free(record);
     }
-  free((void *)pool->buckets);
+  free((void *)pool->records.buckets);
 }

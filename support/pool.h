@@ -3,17 +3,15 @@
 #ifndef AUTODIFF_SUPPORT_POOL_H
 #define AUTODIFF_SUPPORT_POOL_H
 
-#include "carried.h"
+#include "table.h"
 
 typedef struct Bin Bin;
 typedef struct Tracker Tracker;
-typedef struct Pooled Pooled;
 
 /* It starts as zeros. */
 typedef struct Pool {
   Bin *bins;
-  Pooled **buckets;
-  uint64_t bucket_count, count;
+  Table records;
 } Pool;
 
 /* `tracker` is null but in a loop's first run. The block may be given to `free` once the pool is closed. */
