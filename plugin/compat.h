@@ -34,14 +34,22 @@ struct EventPath {
 /* Under -flto or offloading, GCC before 14 goes back to plain text after parsing, whatever format was asked for. */
 struct StructuredFormat {
 #if BUILDING_GCC_MAJOR < 14
-  diagnostic_starter_fn starter = diagnostic_starter(global_dc);
-  diagnostic_finalizer_fn finalizer = diagnostic_finalizer(global_dc);
+  diagnostic_starter_fn starter = nullptr;
+  diagnostic_finalizer_fn finalizer = nullptr;
 #endif
+
+  void keep()
+  {
+#if BUILDING_GCC_MAJOR < 14
+    starter = diagnostic_starter(global_dc);
+    finalizer = diagnostic_finalizer(global_dc);
+#endif
+  }
 
   void restore() const
   {
 #if BUILDING_GCC_MAJOR < 14
-    if (global_dc->begin_group_cb) {
+    if (starter && global_dc->begin_group_cb) {
       diagnostic_starter(global_dc) = starter;
       diagnostic_finalizer(global_dc) = finalizer;
     }

@@ -48,7 +48,7 @@ static StructuredFormat format;
 
 void keep_diagnostic_format()
 {
-  format = StructuredFormat();
+  format.keep();
 }
 
 void report_diagnostic(const Diagnostic *diagnostic)
