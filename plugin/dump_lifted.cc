@@ -3,11 +3,10 @@
    A variable's text gives only the pointers in its initializer, so one more function stores the numbers. */
 #include "bridge.h"
 #include "declare.h"
+#include "initializers.h"
 #include "named.h"
 #include "report.h"
 #include "symbols.h"
-
-static void store_initializer(Builder *builder, Value *address, tree value);
 
 static void store_bytes(Builder *builder, Value *address, tree constant)
 {
@@ -18,32 +17,15 @@ static void store_bytes(Builder *builder, Value *address, tree constant)
       build_store(builder, build_offset_by(builder, address, i), const_int(builder->module, TY_U8, bytes[i]));
 }
 
-static void store_elements(Builder *builder, Value *address, tree constructor)
-{
-  tree type = TREE_TYPE(constructor), index, element;
-  int64_t next = 0;
-  unsigned i;
-  FOR_EACH_CONSTRUCTOR_ELT(CONSTRUCTOR_ELTS(constructor), i, index, element)
-  {
-    if (RECORD_OR_UNION_TYPE_P(type)) {
-      if (index && !DECL_BIT_FIELD(index))
-        store_initializer(builder, build_offset_by(builder, address, int_byte_position(index)), element);
-      continue;
-    }
-    bool is_range = index && TREE_CODE(index) == RANGE_EXPR;
-    int64_t first = index ? int64_t(TREE_INT_CST_LOW(is_range ? TREE_OPERAND(index, 0) : index)) : next;
-    next = (is_range ? int64_t(TREE_INT_CST_LOW(TREE_OPERAND(index, 1))) : first) + 1;
-    for (int64_t at = first; at < next; at++)
-      store_initializer(builder, build_offset_by(builder, address, at * int_size_in_bytes(TREE_TYPE(type))), element);
-  }
-}
-
 static void store_initializer(Builder *builder, Value *address, tree value)
 {
-  if (TREE_CODE(value) == CONSTRUCTOR)
-    store_elements(builder, address, value);
-  else if (CONSTANT_CLASS_P(value))
+  if (CONSTANT_CLASS_P(value))
     store_bytes(builder, address, value);
+  else if (TREE_CODE(value) == CONSTRUCTOR)
+    for_each_run(value, [&](const InitialRun &run) {
+      for (int64_t i = 0; i < run.count && !run.is_bit_field; i++)
+        store_initializer(builder, build_offset_by(builder, address, run.offset + i * run.stride), run.value);
+    });
 }
 
 static Function *make_initializer(Module *module)

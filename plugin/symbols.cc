@@ -5,6 +5,7 @@
 #include "symbols.h"
 
 #include "contracts.h"
+#include "initializers.h"
 #include "named.h"
 
 static struct Unit {
@@ -236,23 +237,10 @@ static void scan_initializer(Symbol *symbol, int64_t offset, tree value)
     value = DECL_INITIAL(COMPOUND_LITERAL_EXPR_DECL(value));
   if (TREE_CODE(value) != CONSTRUCTOR)
     return add_initial_pointer(symbol, offset, value, 0);
-
-  tree type = TREE_TYPE(value), index, element;
-  int64_t next = 0;
-  unsigned i;
-  FOR_EACH_CONSTRUCTOR_ELT(CONSTRUCTOR_ELTS(value), i, index, element)
-  {
-    if (RECORD_OR_UNION_TYPE_P(type)) {
-      if (index)
-        scan_initializer(symbol, offset + int_byte_position(index), element);
-      continue;
-    }
-    bool is_range = index && TREE_CODE(index) == RANGE_EXPR;
-    int64_t first = index ? TREE_INT_CST_LOW(is_range ? TREE_OPERAND(index, 0) : index) : next;
-    next = (is_range ? TREE_INT_CST_LOW(TREE_OPERAND(index, 1)) : first) + 1;
-    for (int64_t at = first; at < next && !CONSTANT_CLASS_P(element); at++)
-      scan_initializer(symbol, offset + at * int_size_in_bytes(TREE_TYPE(type)), element);
-  }
+  for_each_run(value, [&](const InitialRun &run) {
+    for (int64_t i = 0; i < run.count && !CONSTANT_CLASS_P(run.value); i++)
+      scan_initializer(symbol, offset + run.offset + i * run.stride, run.value);
+  });
 }
 
 static void describe_data(Symbol *symbol, tree object)
