@@ -226,11 +226,7 @@ void check_agreement(Differentiable &function, tree decl, const AttributeUse &us
 {
   function.uses.push_back(use);
   Signature signature;
-  if (!function.is_valid || !read_signature(decl, use, &signature))
-    return;
-  const Parameters &first = function.signature.parameters, &second = signature.parameters;
-  if (std::equal(first.begin(), first.end(), second.begin(), second.end(),
-                 [](const Parameter &left, const Parameter &right) { return left.is_listed == right.is_listed; }))
+  if (!function.is_valid || !read_signature(decl, use, &signature) || list_the_same(function.signature, signature))
     return;
   auto_diagnostic_group group;
   error_at(use.location, "%<differentiable%> selects other parameters of %qD than it did before", decl);

@@ -3,11 +3,6 @@
 
 #include "lift.h"
 
-static gimple *statement_of(const Instr *instr)
-{
-  return (gimple *)const_cast<void *>(instr->origin);
-}
-
 /* A variable-length type belongs to the function that declared it. */
 static tree local_type(tree type)
 {

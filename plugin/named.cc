@@ -91,10 +91,8 @@ bool read_use(Named *named, const AttributeUse &use)
 
 bool agree(const Named &a, const Named &b)
 {
-  auto is_same = [](const Parameter &left, const Parameter &right) { return left.is_listed == right.is_listed; };
-  const Parameters &first = a.signature.parameters, &second = b.signature.parameters;
   return a.primal == b.primal && a.mode == b.mode && a.lanes == b.lanes && a.format == b.format && a.order == b.order &&
-         std::equal(first.begin(), first.end(), second.begin(), second.end(), is_same);
+         list_the_same(a.signature, b.signature);
 }
 
 bool read_uses(Named *named, const std::vector<AttributeUse> &uses)

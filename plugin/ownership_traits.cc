@@ -8,11 +8,6 @@
 
 namespace {
 
-gimple *statement_of(const Instr *instr)
-{
-  return (gimple *)const_cast<void *>(instr->origin);
-}
-
 /* Null if the access is not one that the user wrote. */
 tree reference_of(const Instr *access)
 {

@@ -104,12 +104,6 @@ void on_finish_function(void *data, void *)
   note_used_operators();
 }
 
-bool list_the_same(const Signature &left, const Signature &right)
-{
-  return std::equal(left.parameters.begin(), left.parameters.end(), right.parameters.begin(), right.parameters.end(),
-                    [](const Parameter &a, const Parameter &b) { return a.is_listed == b.is_listed; });
-}
-
 void reject_list(const RuleUse &use, location_t other)
 {
   auto_diagnostic_group group;

@@ -396,6 +396,12 @@ void propose_listing(rich_location *message, tree function_name, const Signature
   }
 }
 
+bool list_the_same(const Signature &one, const Signature &other)
+{
+  return std::equal(one.parameters.begin(), one.parameters.end(), other.parameters.begin(), other.parameters.end(),
+                    [](const Parameter &left, const Parameter &right) { return left.is_listed == right.is_listed; });
+}
+
 void adopt_names(Signature *signature, tree parameters)
 {
   Parameters &all = signature->parameters;

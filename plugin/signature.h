@@ -42,6 +42,7 @@ bool read_library_signature(tree function, Signature *signature);
 /* Adds fix-its that list one more parameter in all of a function's attributes, which must agree; or adds none. */
 void propose_listing(rich_location *message, tree function_name, const Signature &signature,
                      const std::vector<AttributeUse> &uses, const char *name);
+bool list_the_same(const Signature &one, const Signature &other);
 /* Takes the names that a chain of PARM_DECLs has. */
 void adopt_names(Signature *signature, tree parameters);
 /* All have distinct names. */

@@ -11,6 +11,11 @@ static inline tree tree_of(Origin origin)
   return (tree) const_cast<void *>(origin);
 }
 
+static inline gimple *statement_of(const Instr *instr)
+{
+  return (gimple *)const_cast<void *>(instr->origin);
+}
+
 static inline bool has_prefix(const char *name, const char *prefix)
 {
   return strncmp(name, prefix, strlen(prefix)) == 0;
