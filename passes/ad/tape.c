@@ -9,6 +9,7 @@
    Leaves: two functions in proper SSA form, or for the outermost sweep, one. */
 #include "ad/reverse.h"
 #include "ir/clone.h"
+#include "loops/loops.h"
 #include "loops/skip.h"
 #include "runtime/runtime.h"
 
@@ -116,17 +117,9 @@ static void store_values(Taper *taper, const Frame *frame, Value *base)
   }
 }
 
-static bool has_inner_loop(const Instr *loop)
-{
-  for_each_nested (instr, loop->blocks[0])
-    if (is_loop(instr))
-      return true;
-  return false;
-}
-
 static void lay_counted_frames(Taper *taper, Frame *frame)
 {
-  frame->has_arrays = frame->values.count <= MOST_ARRAYS && !has_inner_loop(frame->loop);
+  frame->has_arrays = frame->values.count <= MOST_ARRAYS && !has_inner_loops(frame->loop);
   assign_offsets(taper, frame);
   Builder builder = builder_before(taper->module, frame->loop);
   Value *bytes = build_binary(&builder, OP_MUL, operand_of(frame->loop, 0), build_i64(&builder, frame->size));

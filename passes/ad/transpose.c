@@ -5,7 +5,6 @@
    Leaves: reverse code that names forward values as if they were in scope, for recall.c and tape.c. Adjoints that
            cross blocks start in slots, as negative zero, which addition leaves no trace of. */
 #include "ad/reverse.h"
-#include "ir/clone.h"
 #include "loops/skip.h"
 #include "parallel/calls.h"
 #include "parallel/parallel.h"

@@ -41,4 +41,9 @@ void add_edge(Graph *graph, Node *from, Node *to);
 /* A path that never returns belongs to the cycle that it leaves, so that `assert` is no exit. */
 Cycle *find_cycles(Graph *graph, EntryMerger *merge_entries, void *context);
 
+static inline bool returns_twice(const Instr *instr)
+{
+  return called_function(instr) && called_function(instr)->returns_twice;
+}
+
 #endif

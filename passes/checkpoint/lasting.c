@@ -1,9 +1,7 @@
 /* Carry out the plan for the memory of checkpointed loops, while an adjoint is linearized. */
 #include "checkpoint/plan.h"
 
-#include "analysis/library.h"
 #include "linear/blocks.h"
-#include "parallel/parallel.h"
 #include "rules/journal.h"
 
 static void list_block(Linearizer *linearizer, Value *start, Value *bytes)

@@ -37,15 +37,10 @@ typedef struct Noter {
   Map made; /* the memory that the block makes */
 } Noter;
 
-Instr *call_restoring(Builder *builder, const char *name, unsigned count, Value *const *arguments)
-{
-  return build_call(builder, carried_function(builder->module, name), count, arguments);
-}
-
 Instr *call_tracker(Builder *builder, const char *name, unsigned count, Value *const *arguments)
 {
   static const Writes nothing = {.always_returns = true};
-  Instr *call = call_restoring(builder, name, count, arguments);
+  Instr *call = build_support_call(builder, name, count, arguments);
   call->writes = &nothing;
   return call;
 }

@@ -62,11 +62,6 @@ static bool is_made_inside(const Planner *planner, const Object *object)
   return ends_with_step(&planner->repetition, object);
 }
 
-static bool is_constant(const Object *object)
-{
-  return object->symbol && object->symbol->is_constant;
-}
-
 static const char *name_of(const Planner *planner, const Object *object)
 {
   return quoted(planner->repetition.checker, object->name, "memory");

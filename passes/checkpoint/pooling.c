@@ -166,7 +166,7 @@ void begin_pool(Linearizer *linearizer, int64_t offset)
   linearizer->derivation->checkpointing->pool_at = offset;
   Value *pool = pool_of(linearizer);
   Wrapper wrapper = begin_wrapper(&linearizer->builder, primal_of(linearizer->activity->program), "close");
-  call_restoring(&wrapper.builder, "pool_close", 1, (Value *[]){pass_in(&wrapper, pool)});
+  build_support_call(&wrapper.builder, "pool_close", 1, (Value *[]){pass_in(&wrapper, pool)});
   call_in_reverse(&wrapper, (ValueList){0}, arena_new(&linearizer->builder.module->arena, Writes));
 }
 
@@ -178,7 +178,7 @@ static Instr *call_pool(Linearizer *linearizer, const char *name, const Region *
   Writes primal = {0};
   if (region)
     list_push(&module->arena, primal.regions, region);
-  Instr *call = call_restoring(&linearizer->builder, name, count, arguments);
+  Instr *call = build_support_call(&linearizer->builder, name, count, arguments);
   call->writes = writes_with_shadows(module, &primal);
   return call;
 }

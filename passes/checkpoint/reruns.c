@@ -6,7 +6,6 @@
 
 #include "ir/clone.h"
 #include "runtime/entry_points.h"
-#include "shape/shape.h"
 
 static void copy_callees_of(Reversal *reversal, const Block *block)
 {

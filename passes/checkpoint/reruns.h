@@ -26,8 +26,7 @@ void track_pool(Module *module, Instr *call, Value *tracker);
 
 /* notes.c. Tells the tracker of all that the block touches, but for what it makes itself. */
 void add_notes(Module *module, Arena *arena, Block *block, const WriteSet *later, Value *tracker);
-/* A call of support/ that writes none of the program's memory, and one that may write any. */
+/* A call of support/ that writes none of the program's memory. */
 Instr *call_tracker(Builder *builder, const char *name, unsigned count, Value *const *arguments);
-Instr *call_restoring(Builder *builder, const char *name, unsigned count, Value *const *arguments);
 
 #endif

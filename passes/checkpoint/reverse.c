@@ -11,9 +11,9 @@
    Leaves: a call of `first`, and a linear call that names `back`. */
 #include "checkpoint/reruns.h"
 
+#include "carried/carried.h"
 #include "ir/clone.h"
 #include "remark.h"
-#include "rules/wrapper.h"
 #include "sweep/dump.h"
 
 enum { VARIABLE_BYTES = 16 };
@@ -171,7 +171,7 @@ static Function *make_first(const Outliner *outliner)
 
   Value *size = result_of(call_tracker(builder, "footprint_size", 1, &tracker));
   Value *footprint = build_reservation(builder, part.context, size);
-  call_restoring(builder, "end_tracking", 2, (Value *[]){tracker, footprint});
+  build_support_call(builder, "end_tracking", 2, (Value *[]){tracker, footprint});
   ValueList results = {0};
   list_push(&module->arena, results, footprint);
   list_push(&module->arena, results, trip_count(module, loop));
@@ -290,7 +290,7 @@ static ValueList follow_schedule(const Outliner *outliner, Part *back, ValueList
   for_each (tangent, outliner->tangents)
     add_carried(module, driver, const_parse(module, tangent->type, "-0.0"));
   Builder body = builder_in(&back->builder, driver->blocks[0]);
-  Value *zero = build_i64(&body, 0), *distance = result_of(call_restoring(&body, "follow_schedule", 1, &schedule));
+  Value *zero = build_i64(&body, 0), *distance = result_of(build_support_call(&body, "follow_schedule", 1, &schedule));
   driver->blocks[0]->last->operands.items[0] = build_binary(&body, OP_LE, zero, distance);
   Builder arm = builder_in(&body, build_if(&body, build_binary(&body, OP_LT, zero, distance))->blocks[0]);
   Instr *advance = begin_call(outliner, &arm, &back->values, make_advance(outliner));
@@ -322,7 +322,7 @@ static Function *make_back(const Outliner *outliner)
       build_store(builder, variable_at(builder, variables, result_at),
                   mapped_value(&part.values, *carried_value(loop, result_at).first));
   Value *arguments[] = {footprint, steps, build_i64(builder, loop->checkpoints), variables, size};
-  Value *schedule = result_of(call_restoring(builder, "begin_schedule", countof(arguments), arguments));
+  Value *schedule = result_of(build_support_call(builder, "begin_schedule", countof(arguments), arguments));
   ValueList sums = follow_schedule(outliner, &part, seeds, schedule, variables);
   for_each (tangent, outliner->tangents) {
     Value *sum = sums.items[seeds.count + tangent_at];

@@ -4,6 +4,7 @@
    returns; each time that its effect grows, those that call it are analysed again. */
 #include "closure/finder.h"
 
+#include "analysis/cfg.h"
 #include "host.h"
 
 /* Instructions that may be followed in instances other than general forms: a fixed number, and some for each
@@ -48,11 +49,6 @@ static BlockList reverse_postorder(Arena *arena, Block *entry)
   }
   arena_free(&scratch);
   return order;
-}
-
-static bool returns_twice(const Instr *instr)
-{
-  return called_function(instr) && called_function(instr)->returns_twice;
 }
 
 /* Returns whether the lifted body shows all that the function does. */

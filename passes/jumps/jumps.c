@@ -8,11 +8,6 @@
 #include "analysis/library.h"
 #include "ir/build.h"
 
-static bool returns_twice(const Instr *instr)
-{
-  return called_function(instr) && called_function(instr)->returns_twice;
-}
-
 static Obstacle *new_region(Module *module, Obstacle fields)
 {
   Obstacle *obstacle = arena_new(&module->arena, Obstacle);

@@ -2,7 +2,6 @@
 #include "linear/sharing.h"
 
 #include "analysis/library.h"
-#include "analysis/loans.h"
 #include "carried/carried.h"
 
 static Instr *build_sharing_call(const Linearizer *linearizer, Builder *builder, const char *name, unsigned count,

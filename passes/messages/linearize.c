@@ -3,7 +3,6 @@
    Leaves: in an adjoint, a linear call that reverses whatever the messenger recorded. */
 #include "messages/messages.h"
 
-#include "analysis/loans.h"
 #include "carried/carried.h"
 #include "carried/mpi.h"
 #include "diagnose/refusal.h"

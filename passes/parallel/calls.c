@@ -2,7 +2,6 @@
 
 #include "analysis/address.h"
 #include "analysis/library.h"
-#include "carried/carried.h"
 #include "loops/sums.h"
 
 #include <string.h>

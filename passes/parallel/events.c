@@ -9,7 +9,6 @@
    Leaves: in an adjoint, linear calls, which the reverse sweep makes. */
 #include "parallel/parallel.h"
 
-#include "analysis/address.h"
 #include "analysis/library.h"
 #include "analysis/loans.h"
 #include "carried/carried.h"

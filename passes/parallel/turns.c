@@ -6,7 +6,6 @@
 #include "analysis/library.h"
 #include "carried/carried.h"
 #include "parallel/calls.h"
-#include "rules/wrapper.h"
 
 #include <string.h>
 

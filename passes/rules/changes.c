@@ -13,11 +13,6 @@ typedef struct Finder {
   ChangeList changes;
 } Finder;
 
-static bool is_constant(const Object *object)
-{
-  return object->symbol && object->symbol->is_constant;
-}
-
 static void add_change(Finder *finder, Change change)
 {
   if (!is_constant(change.target.object))

@@ -52,4 +52,9 @@ bool has_lasting_frame(const Program *program, const Instr *instr);
 /* Whether code of other units may change the object before the reverse sweep gets here. */
 bool is_at_callers_mercy(const Program *program, const Object *object);
 
+static inline bool is_constant(const Object *object)
+{
+  return object->symbol && object->symbol->is_constant;
+}
+
 #endif

@@ -3,7 +3,6 @@
 #include "analysis/place.h"
 #include "ir/clone.h"
 #include "runtime/runtime.h"
-#include "shape/shape.h"
 
 /* GCC's time grows with the number of live variables times the number of blocks that they live through. */
 enum { MOST_INSTRS_FOR_VARIABLES = 1200 };

@@ -8,8 +8,7 @@
 extern "C" {
 #endif
 
-void square_pattern(const double *x, size_t x_length, double *y, size_t y_length, long long int **starts,
-                    long long int **indices);
+void square_pattern(const double *x, size_t x_length, double *y, size_t y_length, long long int **starts, long long int **indices);
 
 #ifdef __cplusplus
 }
