@@ -231,9 +231,12 @@ static Value *simplify_convert(Rewrite *rewrite)
 static Value *simplify_bitcast(Rewrite *rewrite)
 {
   const Instr *inner = defined_by(rewrite->a, OP_BITCAST);
-  return inner && operand_of(inner, 0)->type == rewrite->type
-             ? operand_of(inner, 0)
-             : simplify_masking(rewrite->simplifier, rewrite->builder, rewrite->instr);
+  Value *source = inner ? operand_of(inner, 0) : NULL;
+  if (source && source->type == rewrite->type)
+    return source;
+  if (source && is_integer(source->type) && is_integer(rewrite->type))
+    return convert(rewrite, rewrite->type, source);
+  return simplify_masking(rewrite->simplifier, rewrite->builder, rewrite->instr);
 }
 
 static Value *simplify_offset(Rewrite *rewrite)

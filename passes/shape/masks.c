@@ -71,6 +71,29 @@ static bool may_select_zero(const Value *value, unsigned depth)
                 : const_equals(value, 0);
 }
 
+/* The condition that an integer is 1 under, and 0 otherwise; or null. */
+static Value *condition_of(Value *value)
+{
+  while (is_integer(value->type) && defined_by(value, OP_CONVERT))
+    value = operand_of(value->definition, 0);
+  return value->type == TY_BOOL ? value : NULL;
+}
+
+/* Scalar code makes masks of a condition as `-c`, `c - 1` and `c << 63`. */
+static bool read_mask(Reader *reader, const Instr *instr, Logic *mask)
+{
+  bool is_less_one =
+      (instr->op == OP_SUB && const_equals(operand_of(instr, 1), 1)) ||
+      (instr->op == OP_ADD && operand_of(instr, 1) == const_int(reader->builder.module, result_of(instr)->type, -1));
+  bool is_sign = instr->op == OP_SHL && const_equals(operand_of(instr, 1), 8 * type_size(reader->type) - 1);
+  Value *condition = instr->op == OP_NEG || is_less_one || is_sign ? condition_of(operand_of(instr, 0)) : NULL;
+  if (!condition)
+    return false;
+  Table set = is_less_one ? ~table_for(reader, condition) : table_for(reader, condition);
+  *mask = (Logic){is_sign ? 0 : set, set};
+  return true;
+}
+
 static Logic read_logic(Reader *reader, Value *value);
 
 static Logic read_selection(Reader *reader, const Instr *select)
@@ -108,6 +131,9 @@ static Logic read_logic(Reader *reader, Value *value)
     Logic left = read_logic(reader, operand_of(instr, 0)), right = read_logic(reader, operand_of(instr, 1));
     return (Logic){combine(op, left.magnitude, right.magnitude), combine(op, left.sign, right.sign)};
   }
+  Logic mask;
+  if (instr && is_integer(value->type) && read_mask(reader, instr, &mask))
+    return mask;
   Table own = table_for(reader, value->type == reader->type ? value : NULL);
   return (Logic){own, own};
 }

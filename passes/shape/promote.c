@@ -1,8 +1,8 @@
 /* Turn slots into values, where every access is at a constant offset and the address goes nowhere else.
 
    Each offset becomes a variable. Reading a variable as another type of its size becomes a cast, which is how a union
-   that puns a float shows up to activity analysis. One that is written as an integer and also as a float or a
-   pointer may be a tagged union, and stays in memory, where the analysis allows for that.
+   that puns a float shows up to activity analysis. One that is written as an integer and also as a pointer, or as a
+   float under other conditions, may be a tagged union. It stays in memory, where the analysis allows for that.
 
    Needs:  nested form; dominance is not consulted.
    Leaves: results and carried values that may be dead, for the simplifier. */
@@ -18,6 +18,8 @@ typedef struct Variable {
   Value *current;
   unsigned declared_at, last_read; /* positions; a read in a loop counts as at the loop's end */
   unsigned stored_types;           /* a bit for each */
+  const Block *stored_in;
+  bool is_stored_elsewhere;
   const Instr *mark;
   unsigned merge_index;
 } Variable;
@@ -109,6 +111,20 @@ static int coverage(const Instr *fill, const Variable *variable)
   return last <= start || variable->offset >= end ? 0 : variable->offset >= start && last <= end ? 1 : -1;
 }
 
+static void note_store(Variable *variable, const Instr *store)
+{
+  variable->stored_types |= 1U << access_type(store);
+  variable->is_stored_elsewhere |= variable->stored_in && variable->stored_in != store->parent;
+  variable->stored_in = store->parent;
+}
+
+static bool may_be_tagged(const Variable *variable)
+{
+  unsigned own = 1U << variable->type;
+  return (variable->type == TY_PTR || (is_float(variable->type) && variable->is_stored_elsewhere)) &&
+         (variable->stored_types & own) && variable->stored_types != own;
+}
+
 static bool choose_variables(Promoter *promoter, const Instr *slot, Candidate *candidate)
 {
   if (candidate->accesses.count)
@@ -128,9 +144,9 @@ static bool choose_variables(Promoter *promoter, const Instr *slot, Candidate *c
     unsigned read = map_number(&promoter->read_ends, access);
     variable->last_read = read > variable->last_read ? read : variable->last_read;
     map_put(&promoter->variables, access, variable);
-    variable->stored_types |= access->op == OP_STORE ? 1U << access_type(access) : 0;
-    if (variable->type >= TY_PTR && (variable->stored_types >> variable->type & 1) &&
-        variable->stored_types != 1U << variable->type)
+    if (access->op == OP_STORE)
+      note_store(variable, access);
+    if (may_be_tagged(variable))
       return false;
   }
   for_each (fill, candidate->fills)
@@ -170,8 +186,12 @@ static Value *reinterpret(Promoter *promoter, Instr *at, Type type, Value *value
     return value;
   if (is_undefined(value))
     return undefined_value(promoter->module, type);
-  return is_float(type) || is_float(value->type) ? build_bitcast(&builder, type, value)
-                                                 : build_convert(&builder, type, value);
+  if (!is_float(type) && !is_float(value->type))
+    return build_convert(&builder, type, value);
+  Value *cast = build_bitcast(&builder, type, value);
+  if (cast->definition && !cast->name)
+    cast->name = split_address(operand_of(at, 0)).base->definition->text; /* for refusals */
+  return cast;
 }
 
 static void rewrite_block(Promoter *promoter, Block *block);

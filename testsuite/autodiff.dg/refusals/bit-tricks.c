@@ -36,7 +36,7 @@ __attribute__((differentiable)) double in_static_union(const double *x) /* { dg-
 
 __attribute__((differentiable)) double in_local_union(double x) /* { dg-error "not differentiable" } */
 {
-  union word root = {x};
+  union word root = {2 * x};
   root.bits = root.bits / 3 + 0x2a9f7893782da1ce; /* { dg-message "integer arithmetic on the bits of 'root'" } */
   double guess = root.value;
   root.bits = 0x3ff0000000000000;
