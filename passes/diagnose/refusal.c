@@ -78,8 +78,12 @@ bool refuse(Checker *checker, const Instr *instr, const char *format, ...)
   const char *reason = arena_vprintf(checker->program->arena, format, arguments);
   va_end(arguments);
   begin_refusal(checker, procedure_of(checker->program, instr));
-  add_inlined_calls(checker, instr->site);
-  add_remark(checker, instr->location, "cannot differentiate through %s", reason);
+  const CallSite *site = instr->site;
+  Location location = instr->location;
+  for (; site && site->is_into_library; site = site->caller)
+    location = site->location;
+  add_inlined_calls(checker, site);
+  add_remark(checker, location, "cannot differentiate through %s", reason);
   return true;
 }
 

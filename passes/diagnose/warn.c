@@ -21,7 +21,8 @@ static CallList calls_to(const Program *program, const Instr *instr)
   CallList calls = {0};
   add_inlined_calls(program->arena, &calls, instr->site);
   for (const Procedure *callee = procedure_of(program, instr); callee->first_call; callee = callee->first_caller) {
-    list_push(program->arena, calls, (CallSite){NULL, users_name(callee->original), callee->first_call->location});
+    list_push(program->arena, calls,
+              (CallSite){.callee = users_name(callee->original), .location = callee->first_call->location});
     add_inlined_calls(program->arena, &calls, callee->first_call->site);
   }
   return calls;

@@ -37,6 +37,7 @@ typedef struct CallSite {
   const struct CallSite *caller;
   const char *callee;
   Location location;
+  bool is_into_library; /* the callee is defined in a system header */
 } CallSite;
 
 typedef enum Op {

@@ -34,7 +34,8 @@ static const CallSite *extend_site(Module *module, Map *sites, const CallSite *i
   CallSite *extended = map_get(sites, inner);
   if (!extended) {
     extended = arena_new(&module->arena, CallSite);
-    *extended = (CallSite){extend_site(module, sites, inner->caller, outer), inner->callee, inner->location};
+    *extended = *inner;
+    extended->caller = extend_site(module, sites, inner->caller, outer);
     map_put(sites, inner, extended);
   }
   return extended;
@@ -68,7 +69,7 @@ static void inline_call(Function *caller, Instr *call, const Function *callee, b
     restore_shortcuts(&values, callee);
 
   CallSite *site = arena_new(&module->arena, CallSite);
-  *site = (CallSite){call->site, users_name(callee), call->location};
+  *site = (CallSite){call->site, users_name(callee), call->location, callee->is_library};
   for (Instr *copy = save->next; copy != call; copy = next_nested(copy, call->parent)) {
     /* Carried code has no source to point at, so all of it is where the call is. */
     copy->site = callee->is_carried ? call->site : extend_site(module, &sites, copy->site, site);
