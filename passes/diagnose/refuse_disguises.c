@@ -2,15 +2,16 @@
 
    Foreign code that is given a varied value, and a conversion to integer, nearly always give plain integers, which
    have no derivative. They are only suspect until they are read as a float's bits or as text. So is a pointer that
-   is made from a float's bits. */
+   is made from a float's bits, and a byte that they look up, as in an encoding. */
 #include "analysis/address.h"
 #include "analysis/bits.h"
 #include "analysis/library.h"
 #include "analysis/loans.h"
 #include "diagnose/refusal.h"
 #include "ir/const.h"
+#include "jumps/jumps.h"
 
-typedef enum DisguiseKind { AS_FOREIGN_INTEGER, AS_TEXT, AS_CONVERSION, AS_POINTER } DisguiseKind;
+typedef enum DisguiseKind { AS_FOREIGN_INTEGER, AS_TEXT, AS_CONVERSION, AS_POINTER, AS_LOOKUP } DisguiseKind;
 
 typedef struct Disguise {
   DisguiseKind kind;
@@ -19,8 +20,12 @@ typedef struct Disguise {
 
 typedef struct Tracer {
   const Activity *activity;
-  Map disguises; /* by value or by cell */
-  bool changed;
+  Variation least;   /* of an integer that counts as a float's bits */
+  Map disguises;     /* by value or by cell */
+  Map stores;        /* by cell: the earliest of an integer from foreign code */
+  Map typed;         /* the cells that are used as floats, and not just copied */
+  const Instr *jump; /* a `longjmp` whose value may be a float's bits */
+  bool changed, has_doubts;
 } Tracer;
 
 static const Disguise *disguise_of(const Tracer *tracer, const void *holder)
@@ -28,9 +33,11 @@ static const Disguise *disguise_of(const Tracer *tracer, const void *holder)
   return map_get(&tracer->disguises, holder);
 }
 
+/* The first disguise stays, unless it is a lookup, which is refused in the fewest places. */
 static void mark(Tracer *tracer, const void *holder, const Disguise *disguise)
 {
-  if (disguise && !disguise_of(tracer, holder)) {
+  const Disguise *old = disguise_of(tracer, holder);
+  if (disguise && (!old || (old->kind == AS_LOOKUP && disguise->kind != AS_LOOKUP))) {
     *(Disguise *)map_entry(&tracer->disguises, holder, sizeof *disguise) = *disguise;
     tracer->changed = true;
   }
@@ -84,6 +91,18 @@ static const Disguise *disguise_in(const Tracer *tracer, const Cell *cell)
     if (disguise_of(tracer, other))
       return disguise_of(tracer, other);
   return NULL;
+}
+
+static void trace_lookup(Tracer *tracer, const Instr *load)
+{
+  const Instr *offset = defined_by(split_address(operand_of(load, 0)).base, OP_OFFSET);
+  if (!offset || variation_of(tracer->activity, result_of(load)))
+    return;
+  const Disguise *earlier = disguise_of(tracer, operand_of(offset, 1));
+  if (earlier && earlier->kind == AS_LOOKUP)
+    mark_value(tracer, result_of(load), earlier);
+  else if (access_size(load) == 1 && variation_of(tracer->activity, operand_of(offset, 1)) == VARIED)
+    mark_value(tracer, result_of(load), &(Disguise){AS_LOOKUP, load});
 }
 
 static void trace_load(Tracer *tracer, const Instr *load)
@@ -141,44 +160,147 @@ static const Disguise *disguise_given(const Tracer *tracer, const Instr *foreign
   return NULL;
 }
 
+static bool calls_any(const Instr *instr, const char *part_of_name)
+{
+  return has_name_part(instr, part_of_name) && direct_callee(instr)->is_library;
+}
+
+static bool swaps_bytes(const Instr *instr)
+{
+  return calls_any(instr, "bswap") || calls_any(instr, "htonl") || calls_any(instr, "ntohl");
+}
+
+static bool is_given_bits(const Tracer *tracer, const Instr *foreign, Variation least)
+{
+  for_each (operand, foreign->operands)
+    if (is_integer(operand->type) && variation_of(tracer->activity, operand) >= least)
+      return true;
+  return false;
+}
+
 static void trace_foreign(Tracer *tracer, const Instr *instr)
 {
   const Function *callee = called_function(instr);
   const KnownFunction *known = known_callee(instr);
-  bool is_fed = map_get(&tracer->activity->fed, instr) && !(callee && callee->has_no_derivative);
+  bool is_detached = callee && callee->has_no_derivative;
+  bool is_fed = map_get(&tracer->activity->fed, instr) && !is_detached;
   bool is_character = known && (known->flags & READS_FILE) && known->arguments[0] == '-' && !known->arguments[1];
   const Disguise *given = callee && callee->is_const ? disguise_given(tracer, instr) : NULL;
+  if (!tracer->jump && calls_any(instr, "longjmp") && is_given_bits(tracer, instr, DOUBTFUL)) {
+    tracer->jump = instr;
+    tracer->changed = true;
+  }
+  tracer->has_doubts |= instr->results.count && is_given_bits(tracer, instr, DOUBTFUL);
+  bool is_in_doubt = tracer->least == DOUBTFUL && is_given_bits(tracer, instr, DOUBTFUL) && !is_detached;
   for_each (result, instr->results)
-    if (is_fed && (is_character || is_given_varied(tracer->activity, instr)))
+    if ((is_fed && (is_character || is_given_varied(tracer->activity, instr))) || is_in_doubt)
       mark_value(tracer, result, &(Disguise){is_character ? AS_TEXT : AS_FOREIGN_INTEGER, instr});
+    else if (tracer->jump && calls_any(instr, "setjmp"))
+      mark_value(tracer, result, &(Disguise){AS_FOREIGN_INTEGER, tracer->jump});
     else
       mark_value(tracer, result, given);
 }
 
+static void trace_store(Tracer *tracer, const Instr *store)
+{
+  const Program *program = tracer->activity->program;
+  const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
+  /* A whole word from a table is an approximation, such as the seed of Newton's method, and is flat in its index. */
+  if (disguise && disguise->kind == AS_LOOKUP && access_size(store) > 1)
+    return;
+  CellList cells = disguise ? cells_at(tracer->activity->cells, store, 0) : (CellList){0};
+  for_each (cell, cells) {
+    mark(tracer, cell, disguise);
+    const Instr *first = map_get(&tracer->stores, cell);
+    if (disguise->kind == AS_FOREIGN_INTEGER &&
+        (!first || span_of(program, store).earliest < span_of(program, first).earliest))
+      map_put(&tracer->stores, cell, (void *)store);
+  }
+}
+
+static void note_typed(Tracer *tracer, const Instr *access)
+{
+  if (!is_float(access_type(access)) || access->is_phantom || access->access.is_unaligned)
+    return;
+  CellList cells = cells_at(tracer->activity->cells, access, 0);
+  for_each (cell, cells)
+    map_add(&tracer->typed, cell);
+}
+
 static void trace(Tracer *tracer, const Instr *instr)
 {
+  if (instr->op == OP_LOAD || instr->op == OP_STORE)
+    note_typed(tracer, instr);
   if (has_property(instr, IS_PURE)) {
     trace_arithmetic(tracer, instr);
   } else if (instr->op == OP_LOAD) {
     trace_load(tracer, instr);
+    trace_lookup(tracer, instr);
   } else if (instr->op == OP_STORE) {
-    CellList cells = cells_at(tracer->activity->cells, instr, 0);
-    for_each (cell, cells)
-      mark(tracer, cell, disguise_of(tracer, operand_of(instr, 1)));
+    trace_store(tracer, instr);
   } else if (!follow_links(tracer->activity->program, instr, link_disguise, tracer) &&
              (instr->op == OP_CALL || instr->op == OP_OPAQUE)) {
     trace_foreign(tracer, instr);
   }
 }
 
-/* Memory that is also given varied floats is a tagged union or a pool, and is read as it was written. */
+static bool is_one_number(const Object *object)
+{
+  return object->shape && (is_bare_union(object) || object->shape->kind == SHAPE_SCALAR) &&
+         object->shape->size <= type_size(TY_F64);
+}
+
+/* Whether an integer is stored among words that floats are only copied to and from. */
+static bool is_among_words(const Tracer *tracer, const Instr *store, const Cell *cell)
+{
+  for_each (other, cell->neighbours)
+    if (map_get(&tracer->typed, other))
+      return false;
+  return !store->access.is_bytes && !(cell->object->shape && cell->object->shape->holds_float) &&
+         !contents_by_pointer(operand_of(store, 0), access_size(store)).has_variant;
+}
+
+/* What foreign code has made of a float, and put where no tag can tell it from one, before a load. */
+static const Disguise *disguise_in_place(const Tracer *tracer, const Instr *load)
+{
+  const Program *program = tracer->activity->program;
+  CellList cells = cells_at(tracer->activity->cells, load, 0);
+  for_each (cell, cells)
+    for_each (other, cell->neighbours) {
+      const Instr *store = map_get(&tracer->stores, other);
+      if (!store || span_of(program, store).earliest >= span_of(program, load).latest)
+        continue;
+      const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
+      if (is_one_number(cell->object) || swaps_bytes(disguise->origin) ||
+          (is_given_bits(tracer, disguise->origin, DOUBTFUL) && is_among_words(tracer, store, other)))
+        return disguise;
+    }
+  return NULL;
+}
+
+/* The same, left in the caller's floats. A plain store there may be to integers that are carved from a workspace. */
+static const Disguise *disguise_left(const Tracer *tracer, const Instr *store)
+{
+  const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
+  if (!disguise || disguise->kind != AS_FOREIGN_INTEGER || !is_given_bits(tracer, disguise->origin, DOUBTFUL) ||
+      !(store->access.is_bytes || swaps_bytes(disguise->origin)))
+    return NULL;
+  CellList cells = cells_at(tracer->activity->cells, store, 0);
+  for_each (cell, cells)
+    if (cell->object->shape && listed_floats(cell) && contents_at(cell->object->shape, cell->place).types & FLOAT_TYPES)
+      return disguise;
+  return NULL;
+}
+
+/* Other memory that is also given varied floats is a tagged union or a pool, and is read as it was written. */
 static const Disguise *disguise_loaded(const Tracer *tracer, const Instr *load)
 {
   CellList cells = cells_at(tracer->activity->cells, load, 0);
   for_each (cell, cells) {
     const Disguise *disguise = disguise_in(tracer, cell);
-    if (disguise && (!load->is_phantom || has_only_pointers(cell->object)) && is_ours(cell->object) &&
-        !has_varied_float(cell) && (disguise->kind != AS_CONVERSION || is_bare_union(cell->object)))
+    if (disguise && (!load->is_phantom || has_only_pointers(cell->object) || disguise->kind == AS_LOOKUP) &&
+        is_ours(cell->object) && !has_varied_float(cell) &&
+        (disguise->kind != AS_CONVERSION || is_bare_union(cell->object)))
       return disguise;
   }
   return NULL;
@@ -194,32 +316,45 @@ static const Disguise *disguise_lifted(const Tracer *tracer, const Instr *instr)
                              : instr->operands.count ? disguise_of(tracer, operand_of(instr, 0))
                                                      : NULL;
   if (instr->op == OP_BITCAST)
-    return disguise;
+    return disguise && disguise->kind != AS_LOOKUP ? disguise : NULL;
   return disguise && disguise->kind == AS_TEXT && (instr->op == OP_CONVERT || instr->op == OP_CALL) ? disguise : NULL;
 }
 
 static bool refuse_disguise(Checker *checker, const Instr *reader, const Disguise *disguise)
 {
-  if (disguise->kind == AS_CONVERSION)
-    refuse(checker, reader, "these bits: they are an integer that an active value was converted to; %s", bits_cure);
-  else if (disguise->kind == AS_POINTER)
-    refuse(checker, reader,
-           "these bits: they are those of an active value that was kept in a pointer; pass its address");
-  else
+  if (disguise->kind == AS_FOREIGN_INTEGER || disguise->kind == AS_TEXT) {
     refuse_foreign(checker, disguise->origin,
                    disguise->kind == AS_TEXT ? "its text is read as a floating-point value"
                                              : "it gives the bits of a floating-point value",
                    foreign_cure(disguise->origin));
-  if (disguise->kind == AS_CONVERSION || disguise->kind == AS_POINTER)
-    add_remark(checker, disguise->origin->location, "the value loses its derivative here");
+    add_remark(checker, reader->location, "the value is %s here", reader->op == OP_STORE ? "written" : "read back");
+    return true;
+  }
+  if (disguise->kind == AS_CONVERSION)
+    refuse(checker, reader, "these bits: they are an integer that an active value was converted to; %s", bits_cure);
   else
-    add_remark(checker, reader->location, "the value is read back here");
+    refuse(checker, reader, "these bits: they are those of an active value that %s",
+           disguise->kind == AS_POINTER ? "was kept in a pointer; pass its address"
+                                        : "went through a table; keep the value in a variable");
+  add_remark(checker, disguise->origin->location, "the value loses its derivative here");
   return true;
 }
 
-bool check_disguises(Checker *checker)
+/* Most doubtful integers are plain ones, so they count only where they take the place of a float. */
+static const Disguise *disguise_at(const Tracer *tracer, const Instr *instr)
 {
-  Tracer tracer = {checker->activity, {.arena = checker->program->arena}, true};
+  if (instr->op == OP_STORE)
+    return disguise_left(tracer, instr);
+  if (!instr->results.count || !is_float(result_of(instr)->type) || !is_useful(tracer->activity, result_of(instr)))
+    return NULL;
+  const Disguise *disguise = tracer->least == VARIED ? disguise_lifted(tracer, instr) : NULL;
+  return disguise || instr->op != OP_LOAD ? disguise : disguise_in_place(tracer, instr);
+}
+
+static bool check_from(Checker *checker, Variation least)
+{
+  Map empty = {.arena = checker->program->arena};
+  Tracer tracer = {checker->activity, least, empty, empty, empty, .changed = true};
   while (tracer.changed) {
     tracer.changed = false;
     for_each (procedure, checker->program->procedures)
@@ -227,12 +362,13 @@ bool check_disguises(Checker *checker)
         trace(&tracer, instr);
   }
   for_each (procedure, checker->program->procedures)
-    for_each_nested (instr, procedure->copy->body) {
-      bool matters =
-          instr->results.count && is_float(result_of(instr)->type) && is_useful(checker->activity, result_of(instr));
-      const Disguise *disguise = matters ? disguise_lifted(&tracer, instr) : NULL;
-      if (disguise)
-        return refuse_disguise(checker, instr, disguise);
-    }
-  return false;
+    for_each_nested (instr, procedure->copy->body)
+      if (disguise_at(&tracer, instr))
+        return refuse_disguise(checker, instr, disguise_at(&tracer, instr));
+  return least == VARIED && tracer.has_doubts && check_from(checker, DOUBTFUL);
+}
+
+bool check_disguises(Checker *checker)
+{
+  return check_from(checker, VARIED);
 }

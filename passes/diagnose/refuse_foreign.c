@@ -6,7 +6,12 @@
 
 #include <string.h>
 
-/* Built-in functions that stand for something else in the source. A null cure is the usual one. */
+static const char atomic_cure[] = "use a plain variable, with '#pragma omp atomic' if threads share it";
+static const char swap_cure[] = "swap the bytes outside the differentiated call";
+static const char text_cure[] = "keep the value in a variable, not in text or a file";
+
+/* Built-in functions that stand for something else in the source, and, with a null name, library functions that have a
+   cure of their own. */
 static const struct Construct {
   const char *prefix, *name, *cure;
 } constructs[] = {
@@ -17,26 +22,36 @@ static const struct Construct {
     {"GOMP_single_copy", "this 'copyprivate' clause", "make the variable shared"},
     {"GOMP_loop_start", "this loop's 'scan', 'task' or 'conditional' modifier", "remove it, or the loop's pragma"},
     {"GOMP_", "this OpenMP construct", "remove its pragma"},
-    {"__atomic_", "this atomic operation", NULL},
-    {"__sync_", "this atomic operation", NULL},
+    {"__atomic_", "this atomic operation", atomic_cure},
+    {"__sync_", "this atomic operation", atomic_cure},
     {"adjust_trampoline", "the address of a nested function",
      "pass it only to functions in this file that do not store it; -fopt-info-missed says where it escapes"},
     {"__gcc_nested_func_ptr", "the address of a nested function", "use -ftrampoline-impl=stack"},
     {"ia32_", "this vector intrinsic", "write the operation with C's operators"},
+    {"bswap", NULL, swap_cure},
+    {"htonl", NULL, swap_cure},
+    {"ntohl", NULL, swap_cure},
+    {"mmap", NULL, "get the memory from 'malloc', or pass it as a listed parameter"},
+    {"strto", NULL, text_cure},
+    {"atof", NULL, text_cure},
+    {"sscanf", NULL, text_cure},
+    {"fscanf", NULL, text_cure},
+    {"fread", NULL, text_cure},
 };
 
 static const struct Construct *construct_of(const Instr *instr)
 {
   const Function *callee = called_function(instr);
   for (unsigned i = 0; callee && i < countof(constructs); i++)
-    if (strncmp(callee->symbol->name, constructs[i].prefix, strlen(constructs[i].prefix)) == 0)
+    if (strncmp(callee->symbol->name, constructs[i].prefix, strlen(constructs[i].prefix)) == 0 &&
+        (constructs[i].name || callee->is_library))
       return &constructs[i];
   return NULL;
 }
 
 static const char *foreign_name(const Checker *checker, const Instr *instr)
 {
-  if (construct_of(instr))
+  if (construct_of(instr) && construct_of(instr)->name)
     return construct_of(instr)->name;
   if (instr->op != OP_CALL)
     return quoted(checker, instr->text, "this statement");
@@ -52,7 +67,7 @@ const char *foreign_cure(const Instr *instr)
     return "write the operation in C";
   if (!direct_callee(instr))
     return "name the functions that its pointer may hold with 'targets', or call the function by name";
-  if (construct_of(instr) && construct_of(instr)->cure)
+  if (construct_of(instr))
     return construct_of(instr)->cure;
   if (direct_callee(instr)->is_entry_point)
     return "a second derivative cannot pass through another file, so define it in this one";
