@@ -70,7 +70,8 @@ static void replace_by_stop(Module *module, Instr *call)
 {
   Builder builder = builder_before(module, call);
   build_op(&builder, OP_STOP_IF, const_bool(module, true),
-           new_string(module, "a derivative calls through a pointer to a function that it was not built for"));
+           new_string(module, "a derivative calls through a pointer to a function that it was not built for; "
+                              "add that to 'targets', or call it by name"));
   for_each (result, call->results)
     replace_value(result, const_int(module, result->type, 0));
   remove_instr(call);

@@ -262,7 +262,7 @@ static void failed_calloc(void)
 }
 
 #define TEST(name) #name, name
-#define NO_MEMORY "no memory left for the tape"
+#define NO_MEMORY "no memory left for the tape; checkpoint the longest loop, or use the tangent"
 
 static const struct {
   const char *name;
