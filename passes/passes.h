@@ -18,6 +18,7 @@ extern "C" {
 #include "loops/sums.h"
 #include "ownership/ownership.h"
 #include "request.h"
+#include "rules/identities.h"
 #include "runtime/entry_points.h"
 #include "runtime/own_contracts.h"
 

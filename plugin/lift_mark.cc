@@ -3,10 +3,6 @@
 
 #include "marks.h"
 
-extern "C" {
-#include "rules/identities.h"
-}
-
 /* The ownership checker and the closure specializer follow values as they are. */
 static Marks marks_for(const Lifter &lifter, tree reference)
 {

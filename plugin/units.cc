@@ -48,12 +48,6 @@ void keep_types(const Signature &signature)
     keep_tree(parameter.type);
 }
 
-bool lists_the_same(const Signature &one, const Signature &other)
-{
-  return std::equal(one.parameters.begin(), one.parameters.end(), other.parameters.begin(), other.parameters.end(),
-                    [](const Parameter &left, const Parameter &right) { return left.is_listed == right.is_listed; });
-}
-
 /* A header's prototype is the sign that other files are meant to call it. */
 bool has_attributed_prototype(const Differentiable &function)
 {
@@ -79,7 +73,7 @@ void consider(tree decl, const Differentiable *attributed)
     list.push_back({keep_tree(decl), listed, !is_matched && !has_attributed_prototype(*attributed)});
   }
   /* Callers that have the attribute and callers that have only `import` are both served. */
-  if (!attributed || (is_defined && is_matched && !lists_the_same(by_type, attributed->signature)))
+  if (!attributed || (is_defined && is_matched && !list_the_same(by_type, attributed->signature)))
     list.push_back({keep_tree(decl), by_type, false});
 }
 
