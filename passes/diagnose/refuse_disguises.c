@@ -8,6 +8,7 @@
 #include "analysis/library.h"
 #include "analysis/loans.h"
 #include "diagnose/refusal.h"
+#include "diagnose/words.h"
 #include "ir/const.h"
 #include "jumps/jumps.h"
 
@@ -20,12 +21,12 @@ typedef struct Disguise {
 
 typedef struct Tracer {
   const Activity *activity;
-  Variation least;   /* of an integer that counts as a float's bits */
+  Words words;
   Map disguises;     /* by value or by cell */
   Map stores;        /* by cell: the earliest of an integer from foreign code */
-  Map typed;         /* the cells that are used as floats, and not just copied */
+  Map overwrites;    /* by cell: a store of a float since the last of those, in the order of the text */
   const Instr *jump; /* a `longjmp` whose value may be a float's bits */
-  bool changed, has_doubts;
+  bool changed;
 } Tracer;
 
 static const Disguise *disguise_of(const Tracer *tracer, const void *holder)
@@ -51,12 +52,18 @@ static void mark_value(Tracer *tracer, const Value *value, const Disguise *disgu
 
 static void link_disguise(void *tracer, const Value *from, const Value *to)
 {
-  mark_value(tracer, to, disguise_of(tracer, from));
+  mark(tracer, to, disguise_of(tracer, from));
 }
 
 static bool is_bare_union(const Object *object)
 {
   return object->shape && object->shape->is_union;
+}
+
+static bool is_one_number(const Object *object)
+{
+  return object->shape && (is_bare_union(object) || object->shape->kind == SHAPE_SCALAR) &&
+         object->shape->size <= type_size(TY_F64);
 }
 
 static bool has_only_pointers(const Object *object)
@@ -105,10 +112,21 @@ static void trace_lookup(Tracer *tracer, const Instr *load)
     mark_value(tracer, result_of(load), &(Disguise){AS_LOOKUP, load});
 }
 
+/* A swapped number may pass as a float that nothing computes with, until it is swapped back. */
+static void trace_float(Tracer *tracer, const Instr *load)
+{
+  CellList cells = cells_at(tracer->activity->cells, load, 0);
+  for_each (cell, cells) {
+    const Disguise *disguise = disguise_in(tracer, cell);
+    if (disguise && disguise->kind == AS_FOREIGN_INTEGER && is_one_number(cell->object) && !has_varied_float(cell))
+      mark(tracer, result_of(load), disguise);
+  }
+}
+
 static void trace_load(Tracer *tracer, const Instr *load)
 {
   const Value *result = result_of(load);
-  CellList cells = is_float(result->type) ? (CellList){0} : cells_at(tracer->activity->cells, load, 0);
+  CellList cells = cells_at(tracer->activity->cells, load, 0);
   for_each (cell, cells) {
     mark_value(tracer, result, disguise_in(tracer, cell));
     if (result->type == TY_PTR && has_no_tag(cell->object) && !stores_pointer(cell) && has_varied_float(cell))
@@ -165,15 +183,10 @@ static bool calls_any(const Instr *instr, const char *part_of_name)
   return has_name_part(instr, part_of_name) && direct_callee(instr)->is_library;
 }
 
-static bool swaps_bytes(const Instr *instr)
-{
-  return calls_any(instr, "bswap") || calls_any(instr, "htonl") || calls_any(instr, "ntohl");
-}
-
-static bool is_given_bits(const Tracer *tracer, const Instr *foreign, Variation least)
+static bool is_given_doubtful(const Tracer *tracer, const Instr *foreign)
 {
   for_each (operand, foreign->operands)
-    if (is_integer(operand->type) && variation_of(tracer->activity, operand) >= least)
+    if (variation_of(tracer->activity, operand))
       return true;
   return false;
 }
@@ -186,14 +199,13 @@ static void trace_foreign(Tracer *tracer, const Instr *instr)
   bool is_fed = map_get(&tracer->activity->fed, instr) && !is_detached;
   bool is_character = known && (known->flags & READS_FILE) && known->arguments[0] == '-' && !known->arguments[1];
   const Disguise *given = callee && callee->is_const ? disguise_given(tracer, instr) : NULL;
-  if (!tracer->jump && calls_any(instr, "longjmp") && is_given_bits(tracer, instr, DOUBTFUL)) {
+  if (!tracer->jump && calls_any(instr, "longjmp") && is_given_doubtful(tracer, instr)) {
     tracer->jump = instr;
     tracer->changed = true;
   }
-  tracer->has_doubts |= instr->results.count && is_given_bits(tracer, instr, DOUBTFUL);
-  bool is_in_doubt = tracer->least == DOUBTFUL && is_given_bits(tracer, instr, DOUBTFUL) && !is_detached;
   for_each (result, instr->results)
-    if ((is_fed && (is_character || is_given_varied(tracer->activity, instr))) || is_in_doubt)
+    if ((is_fed && (is_character || is_given_varied(tracer->activity, instr))) ||
+        (!is_detached && is_given_bits(&tracer->words, instr)))
       mark_value(tracer, result, &(Disguise){is_character ? AS_TEXT : AS_FOREIGN_INTEGER, instr});
     else if (tracer->jump && calls_any(instr, "setjmp"))
       mark_value(tracer, result, &(Disguise){AS_FOREIGN_INTEGER, tracer->jump});
@@ -218,21 +230,12 @@ static void trace_store(Tracer *tracer, const Instr *store)
   }
 }
 
-static void note_typed(Tracer *tracer, const Instr *access)
-{
-  if (!is_float(access_type(access)) || access->is_phantom || access->access.is_unaligned)
-    return;
-  CellList cells = cells_at(tracer->activity->cells, access, 0);
-  for_each (cell, cells)
-    map_add(&tracer->typed, cell);
-}
-
 static void trace(Tracer *tracer, const Instr *instr)
 {
-  if (instr->op == OP_LOAD || instr->op == OP_STORE)
-    note_typed(tracer, instr);
   if (has_property(instr, IS_PURE)) {
     trace_arithmetic(tracer, instr);
+  } else if (instr->op == OP_LOAD && is_float(result_of(instr)->type)) {
+    trace_float(tracer, instr);
   } else if (instr->op == OP_LOAD) {
     trace_load(tracer, instr);
     trace_lookup(tracer, instr);
@@ -244,46 +247,51 @@ static void trace(Tracer *tracer, const Instr *instr)
   }
 }
 
-static bool is_one_number(const Object *object)
+static void note_overwrite(Tracer *tracer, const Instr *store)
 {
-  return object->shape && (is_bare_union(object) || object->shape->kind == SHAPE_SCALAR) &&
-         object->shape->size <= type_size(TY_F64);
+  const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
+  CellList cells = cells_at(tracer->activity->cells, store, 0);
+  for_each (cell, cells)
+    if (disguise)
+      for_each (other, cell->neighbours)
+        map_put(&tracer->overwrites, other, NULL);
+    else if (is_float(access_type(store)))
+      map_put(&tracer->overwrites, cell, (void *)store);
 }
 
-/* Whether an integer is stored among words that floats are only copied to and from. */
-static bool is_among_words(const Tracer *tracer, const Instr *store, const Cell *cell)
-{
-  for_each (other, cell->neighbours)
-    if (map_get(&tracer->typed, other))
-      return false;
-  return !store->access.is_bytes && !(cell->object->shape && cell->object->shape->holds_float) &&
-         !contents_by_pointer(operand_of(store, 0), access_size(store)).has_variant;
-}
-
-/* What foreign code has made of a float, and put where no tag can tell it from one, before a load. */
-static const Disguise *disguise_in_place(const Tracer *tracer, const Instr *load)
+/* A loop may fill a buffer, compute with it, and then swap its bytes for output. */
+static bool may_reach(const Tracer *tracer, const Instr *store, const Instr *load, const Cell *loaded)
 {
   const Program *program = tracer->activity->program;
+  const Instr *overwrite = map_get(&tracer->overwrites, loaded);
+  unsigned stored_at = span_of(program, store).earliest;
+  return stored_at < span_of(program, load).latest && !(overwrite && span_of(program, overwrite).latest > stored_at);
+}
+
+/* What foreign code has made of a float, and put where no tag can tell it from one. */
+static const Disguise *disguise_in_place(const Tracer *tracer, const Instr *load)
+{
+  const Words *words = &tracer->words;
   CellList cells = cells_at(tracer->activity->cells, load, 0);
   for_each (cell, cells)
     for_each (other, cell->neighbours) {
       const Instr *store = map_get(&tracer->stores, other);
-      if (!store || span_of(program, store).earliest >= span_of(program, load).latest)
+      if (!store || !may_reach(tracer, store, load, cell))
         continue;
       const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
-      if (is_one_number(cell->object) || swaps_bytes(disguise->origin) ||
-          (is_given_bits(tracer, disguise->origin, DOUBTFUL) && is_among_words(tracer, store, other)))
+      if (is_one_number(cell->object) || (is_given_bits(words, disguise->origin) &&
+                                          (rewrites_in_place(words, store) || is_among_words(words, store, other))))
         return disguise;
     }
   return NULL;
 }
 
-/* The same, left in the caller's floats. A plain store there may be to integers that are carved from a workspace. */
+/* The same, left in the caller's floats. Another store there may be to integers that are carved from a workspace. */
 static const Disguise *disguise_left(const Tracer *tracer, const Instr *store)
 {
   const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
-  if (!disguise || disguise->kind != AS_FOREIGN_INTEGER || !is_given_bits(tracer, disguise->origin, DOUBTFUL) ||
-      !(store->access.is_bytes || swaps_bytes(disguise->origin)))
+  if (!disguise || disguise->kind != AS_FOREIGN_INTEGER || !is_given_bits(&tracer->words, disguise->origin) ||
+      !(store->access.is_bytes || is_float(access_type(store)) || rewrites_in_place(&tracer->words, store)))
     return NULL;
   CellList cells = cells_at(tracer->activity->cells, store, 0);
   for_each (cell, cells)
@@ -340,35 +348,35 @@ static bool refuse_disguise(Checker *checker, const Instr *reader, const Disguis
   return true;
 }
 
-/* Most doubtful integers are plain ones, so they count only where they take the place of a float. */
 static const Disguise *disguise_at(const Tracer *tracer, const Instr *instr)
 {
   if (instr->op == OP_STORE)
     return disguise_left(tracer, instr);
   if (!instr->results.count || !is_float(result_of(instr)->type) || !is_useful(tracer->activity, result_of(instr)))
     return NULL;
-  const Disguise *disguise = tracer->least == VARIED ? disguise_lifted(tracer, instr) : NULL;
+  const Disguise *disguise = disguise_lifted(tracer, instr);
   return disguise || instr->op != OP_LOAD ? disguise : disguise_in_place(tracer, instr);
 }
 
-static bool check_from(Checker *checker, Variation least)
+bool check_disguises(Checker *checker)
 {
   Map empty = {.arena = checker->program->arena};
-  Tracer tracer = {checker->activity, least, empty, empty, empty, .changed = true};
+  Tracer tracer = {checker->activity, find_words(checker->activity), empty, empty, .changed = true};
   while (tracer.changed) {
     tracer.changed = false;
     for_each (procedure, checker->program->procedures)
       for_each_nested (instr, procedure->copy->body)
         trace(&tracer, instr);
   }
-  for_each (procedure, checker->program->procedures)
-    for_each_nested (instr, procedure->copy->body)
-      if (disguise_at(&tracer, instr))
-        return refuse_disguise(checker, instr, disguise_at(&tracer, instr));
-  return least == VARIED && tracer.has_doubts && check_from(checker, DOUBTFUL);
-}
-
-bool check_disguises(Checker *checker)
-{
-  return check_from(checker, VARIED);
+  for_each (procedure, checker->program->procedures) {
+    tracer.overwrites = empty;
+    for_each_nested (instr, procedure->copy->body) {
+      const Disguise *disguise = disguise_at(&tracer, instr);
+      if (disguise)
+        return refuse_disguise(checker, instr, disguise);
+      if (instr->op == OP_STORE)
+        note_overwrite(&tracer, instr);
+    }
+  }
+  return false;
 }

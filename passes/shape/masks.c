@@ -82,6 +82,9 @@ static Value *condition_of(Value *value)
 /* Scalar code makes masks of a condition as `-c`, `c - 1` and `c << 63`. */
 static bool read_mask(Reader *reader, const Instr *instr, Logic *mask)
 {
+  if (instr->op == OP_CONVERT && type_table[operand_of(instr, 0)->type].is_signed &&
+      defined_by(operand_of(instr, 0), OP_NEG))
+    instr = operand_of(instr, 0)->definition; /* widening keeps a mask */
   bool is_less_one =
       (instr->op == OP_SUB && const_equals(operand_of(instr, 1), 1)) ||
       (instr->op == OP_ADD && operand_of(instr, 1) == const_int(reader->builder.module, result_of(instr)->type, -1));
@@ -118,6 +121,9 @@ static Logic read_logic(Reader *reader, Value *value)
     return (Logic){0};
   if (value->constant)
     return read_constant(reader, value);
+  Logic mask;
+  if (instr && is_integer(value->type) && read_mask(reader, instr, &mask))
+    return mask;
   bool is_integer_cast = op == OP_CONVERT && is_integer(value->type) && is_integer(operand_of(instr, 0)->type);
   if (op == OP_BITCAST || is_integer_cast)
     return read_logic(reader, operand_of(instr, 0));
@@ -131,9 +137,6 @@ static Logic read_logic(Reader *reader, Value *value)
     Logic left = read_logic(reader, operand_of(instr, 0)), right = read_logic(reader, operand_of(instr, 1));
     return (Logic){combine(op, left.magnitude, right.magnitude), combine(op, left.sign, right.sign)};
   }
-  Logic mask;
-  if (instr && is_integer(value->type) && read_mask(reader, instr, &mask))
-    return mask;
   Table own = table_for(reader, value->type == reader->type ? value : NULL);
   return (Logic){own, own};
 }

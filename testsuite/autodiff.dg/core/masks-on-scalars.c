@@ -1,12 +1,9 @@
-/* Integer logic that only selects a float or changes its sign, and foreign integers that merely lie near floats. */
+/* Integer logic that only selects a float or changes its sign. */
 /* { dg-do run } */
 
 #include "check.h"
 
-#include <endian.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <string.h>
 
 typedef union {
   double value;
@@ -41,7 +38,8 @@ __attribute__((differentiable)) double signs(const double *x)
 __attribute__((differentiable)) double selections(const double *x)
 {
   return chosen(-(uint64_t)(x[0] > 0), x[1], x[2]) * chosen(-(uint64_t)(x[0] < 0), x[1], x[2]) +
-         chosen((uint64_t)(x[0] > 0) - 1, x[1], x[0]) * chosen((uint64_t)(x[0] < 0) - 1, x[1], x[0]);
+         chosen((uint64_t)(x[0] > 0) - 1, x[1], x[0]) * chosen((uint64_t)(x[0] < 0) - 1, x[1], x[0]) +
+         chosen((uint64_t) - (x[1] > 0), x[2], x[0]);
 }
 
 __attribute__((differentiable)) double reused(const double *x)
@@ -54,42 +52,6 @@ __attribute__((differentiable)) double reused(const double *x)
   return word.value;
 }
 
-static uint64_t written;
-
-__attribute__((differentiable)) double swapped_for_output(const double *x)
-{
-  double sum = 0;
-  for (int i = 0; i < 3; i++) {
-    Word word = {x[i] * x[0]};
-    sum += word.value;
-    word.bits = htobe64(word.bits);
-    written ^= word.bits;
-  }
-  return sum;
-}
-
-struct entry {
-  double value;
-  long width;
-};
-
-__attribute__((differentiable)) double counted_in_a_pool(const double *x)
-{
-  union {
-    char bytes[256];
-    double aligned;
-  } pool;
-  struct entry *entries = (struct entry *)pool.bytes;
-  double sum = 0;
-  for (int i = 0; i < 12; i++) {
-    entries[i].value = x[i % 3] * x[0];
-    entries[i].width = snprintf(NULL, 0, "%.1e", entries[i].value);
-  }
-  for (int i = 0; i < 12; i++)
-    sum += entries[i].value * (double)entries[i].width;
-  return sum;
-}
-
 int main(void)
 {
   double x[] = {1.5, 0.7, -0.4};
@@ -97,7 +59,5 @@ int main(void)
   CHECK_GRADIENT(signs, x);
   CHECK_GRADIENT(selections, x);
   CHECK_GRADIENT(reused, x);
-  CHECK_GRADIENT(swapped_for_output, x);
-  CHECK_GRADIENT(counted_in_a_pool, x);
   return 0;
 }

@@ -101,6 +101,51 @@ __attribute__((differentiable)) void in_the_callers_words(Word *x, int count) /*
   }
 }
 
+static double swapped(double value)
+{
+  union {
+    double value;
+    uint32_t halves[2];
+  } from = {value}, to;
+  to.halves[0] = htonl(from.halves[1]); /* { dg-message "it gives the bits of a floating-point value" } */
+  to.halves[1] = htonl(from.halves[0]);
+  return to.value;
+}
+
+__attribute__((differentiable)) double there_and_back(double x) /* { dg-error "not differentiable" } */
+{
+  return swapped(swapped(x * x)) * x;
+}
+
+__attribute__((differentiable)) double in_halves(double x) /* { dg-error "not differentiable" } */
+{
+  double square = x * x;
+  uint32_t halves[2];
+  memcpy(halves, &square, sizeof square);
+  for (int i = 0; i < 2; i++)
+    halves[i] = scramble(halves[i]); /* { dg-message "through 'scramble'" } */
+  memcpy(&square, halves, sizeof square);
+  return square * x;
+}
+
+__attribute__((differentiable)) double between_steps(double x, int steps) /* { dg-error "not differentiable" } */
+{
+  Word state[20];
+  double sum = 0;
+  for (int i = 0; i < 20; i++)
+    state[i].value = x * i;
+  for (int step = 0; step < steps; step++) {
+    for (int i = 0; i < 20; i++)
+      sum += state[i].value;
+    for (int i = 0; i < 20; i++)
+      state[i].bits = htobe64(state[i].bits); /* { dg-message "through 'bswap64'" } */
+    fwrite(state, sizeof state, 1, stdout);
+    for (int i = 0; i < 20; i++)
+      state[i].bits = be64toh(state[i].bits);
+  }
+  return sum;
+}
+
 static uint64_t shared;
 
 __attribute__((differentiable)) double stored_atomically(double x) /* { dg-error "not differentiable" } */
