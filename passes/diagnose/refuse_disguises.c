@@ -279,8 +279,8 @@ static const Disguise *disguise_in_place(const Tracer *tracer, const Instr *load
       if (!store || !may_reach(tracer, store, load, cell))
         continue;
       const Disguise *disguise = disguise_of(tracer, operand_of(store, 1));
-      if (is_one_number(cell->object) || (is_given_bits(words, disguise->origin) &&
-                                          (rewrites_in_place(words, store) || is_among_words(words, store, other))))
+      if (is_one_number(cell->object) ||
+          (is_given_bits(words, disguise->origin) && takes_place_of_float(words, store, other)))
         return disguise;
     }
   return NULL;

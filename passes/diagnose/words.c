@@ -61,8 +61,10 @@ static void note_cells(Words *words, const Instr *instr, unsigned operand)
   bool is_typed = (instr->op == OP_LOAD || instr->op == OP_STORE) && is_float(access_type(instr)) &&
                   !instr->is_phantom && !instr->access.is_unaligned;
   for_each (cell, cells) {
-    if (is_plain)
+    if (is_plain) {
       map_add(&words->plain, cell);
+      map_add(&words->plain, cell->object);
+    }
     if (is_typed)
       map_add(&words->typed, cell);
   }
@@ -95,12 +97,19 @@ static bool has_varied_number(const Cell *cell)
   return false;
 }
 
+/* Beside floats that are computed with, an integer anywhere in the object may be a tag. */
+static bool may_be_plain(const Words *words, const Cell *cell)
+{
+  return has_neighbour_in(&words->typed, cell) ? map_get(&words->plain, cell->object) != NULL
+                                               : has_neighbour_in(&words->plain, cell);
+}
+
 /* The caller may have left integers in its own memory. */
 static bool loads_only_bits(const Words *words, const Instr *load)
 {
   CellList cells = load && load->op == OP_LOAD ? cells_at(words->activity->cells, load, 0) : (CellList){0};
   for_each (cell, cells)
-    if (!is_ours(cell->object) || !has_varied_number(cell) || has_neighbour_in(&words->plain, cell))
+    if (!is_ours(cell->object) || !has_varied_number(cell) || may_be_plain(words, cell))
       return false;
   return cells.count;
 }
@@ -114,8 +123,10 @@ bool is_given_bits(const Words *words, const Instr *foreign)
   return false;
 }
 
-bool is_among_words(const Words *words, const Instr *store, const Cell *cell)
+bool takes_place_of_float(const Words *words, const Instr *store, const Cell *cell)
 {
+  if (rewrites_in_place(words, store))
+    return !may_be_plain(words, cell);
   return !has_neighbour_in(&words->typed, cell) && !store->access.is_bytes &&
          !(cell->object->shape && cell->object->shape->holds_float) &&
          !contents_by_pointer(operand_of(store, 0), access_size(store)).has_variant;

@@ -6,7 +6,7 @@
 
 typedef struct Words {
   const Activity *activity;
-  Map plain; /* the cells that may be given integers of their own */
+  Map plain; /* the cells that may be given integers of their own, and their objects */
   Map typed; /* the cells that are used as floats, and not just copied */
 } Words;
 
@@ -18,7 +18,8 @@ bool is_given_bits(const Words *words, const Instr *foreign);
 /* Whether it stores what foreign code has made of an integer from the same object. */
 bool rewrites_in_place(const Words *words, const Instr *store);
 
-/* Whether it stores an integer among words that floats are only copied to and from. */
-bool is_among_words(const Words *words, const Instr *store, const Cell *cell);
+/* Whether it does that where no plain integer is ever put, or stores among words that floats are only copied to and
+ * from. */
+bool takes_place_of_float(const Words *words, const Instr *store, const Cell *cell);
 
 #endif

@@ -84,6 +84,26 @@ __attribute__((differentiable)) double in_an_accumulator(const double *x)
   return sum;
 }
 
+__attribute__((differentiable)) double under_a_tag(const double *x)
+{
+  struct {
+    int is_real;
+    Word word;
+  } items[4];
+  double product = 1;
+  for (int i = 0; i < 4; i++)
+    if ((items[i].is_real = i % 2 == 0))
+      items[i].word.value = x[i];
+    else
+      items[i].word.bits = htobe64(i);
+  for (int i = 0; i < 4; i++)
+    if (!items[i].is_real)
+      items[i].word.bits = be64toh(items[i].word.bits);
+  for (int i = 0; i < 4; i++)
+    product *= items[i].is_real ? items[i].word.value : (double)items[i].word.bits;
+  return product;
+}
+
 int main(void)
 {
   double x[] = {1.5, 0.7, -0.4};
@@ -91,5 +111,6 @@ int main(void)
   CHECK_GRADIENT(counted_in_a_pool, x);
   CHECK_GRADIENT(swapped_after_each_step, x);
   CHECK_GRADIENT(in_an_accumulator, x);
+  CHECK_GRADIENT(under_a_tag, x);
   return 0;
 }
