@@ -141,14 +141,13 @@ constexpr Switch repeated_work[] = {&gcc_options::x_flag_tree_loop_distribution,
                                     &gcc_options::x_flag_shrink_wrap,
                                     &gcc_options::x_flag_schedule_insns_after_reload};
 
-/* What code that seldom runs does without, as well. */
+/* What code that seldom runs does without, as well. Constants and copies are still propagated: the checks in whatever
+   GCC inlines, such as those of _FORTIFY_SOURCE, are errors unless they fold away. */
 constexpr Switch polishing[] = {&gcc_options::x_flag_expensive_optimizations,
                                 &gcc_options::x_flag_tree_dse,
                                 &gcc_options::x_flag_tree_pta,
                                 &gcc_options::x_flag_tree_vrp,
                                 &gcc_options::x_flag_tree_fre,
-                                &gcc_options::x_flag_tree_ccp,
-                                &gcc_options::x_flag_tree_copy_prop,
                                 &gcc_options::x_flag_tree_forwprop,
                                 &gcc_options::x_flag_tree_sra,
                                 &gcc_options::x_flag_ipa_cp,
