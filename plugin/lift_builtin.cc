@@ -226,6 +226,39 @@ static void lift_nothing(Lifter &lifter, gcall *call)
     lifter.assign(target, lifter.repeat(lifter.number(scalar_of(TREE_TYPE(target)), 0), part_count(TREE_TYPE(target))));
 }
 
+static bool calls_function_with(const char *attribute, basic_block block)
+{
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+    tree callee = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
+    if (callee && lookup_attribute(attribute, DECL_ATTRIBUTES(callee)))
+      return true;
+  }
+  return false;
+}
+
+/* Whether the answer no leads straight to a compile error, or to nothing but a warning. */
+static bool demands_constant(tree answer)
+{
+  use_operand_p use;
+  gimple *test;
+  if (TREE_CODE(answer) != SSA_NAME || !single_imm_use(answer, &use, &test) || !is_a<gcond *>(test) ||
+      !integer_zerop(gimple_cond_rhs(test)))
+    return false;
+  edge yes, no;
+  extract_true_false_edges_from_block(gimple_bb(test), &yes, &no);
+  if (gimple_cond_code(test) == EQ_EXPR)
+    std::swap(yes, no);
+  return calls_function_with("error", no->dest) ||
+         (calls_function_with("warning", no->dest) && single_succ_p(no->dest) && single_succ(no->dest) == yes->dest);
+}
+
+/* Either answer is allowed. The code for no is the general one, if there is any. */
+static void lift_constant_p(Lifter &lifter, gcall *call)
+{
+  if (tree answer = gimple_call_lhs(call))
+    give(lifter, call, lifter.number(TY_I32, demands_constant(answer)));
+}
+
 /* The answer for an unknown object: the largest size for an upper bound, and zero for a lower one. */
 static void lift_object_size(Lifter &lifter, gcall *call)
 {
@@ -260,7 +293,7 @@ static const Handler library_handlers[] = {
     {"expect_with_probability", "nn", lift_identity},
     {"assume_aligned", "pn", lift_identity},
     {"unreachable", "", lift_nothing},
-    {"constant_p", "", lift_nothing},
+    {"constant_p", "", lift_constant_p},
     {"prefetch", "p", lift_nothing},
     {"dwarf_cfa", "n", lift_nothing}, /* with an argument it is GCC's own, for the debugger */
     {"object_size", "pn", lift_object_size},

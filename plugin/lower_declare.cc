@@ -190,10 +190,23 @@ static bool has_remainder(const Function *function)
   return false;
 }
 
+/* A check at compile time may need all the optimizations that the primal had, if it is to fold away. */
+static bool has_static_check(const Function *function)
+{
+  for_each_nested (instr, function->body) {
+    const Symbol *callee = instr->op == OP_CALL ? operand_of(instr, 0)->symbol : nullptr;
+    if (callee && callee->function && callee->origin)
+      for (const char *name : {"error", "warning", "always_inline"})
+        if (lookup_attribute(name, DECL_ATTRIBUTES(tree_of(callee->origin))) && !callee->function->is_library)
+          return true;
+  }
+  return false;
+}
+
 /* A `switch` and a selector are chains of tests by now, which is what some releases miscompile. */
 static void adjust_options(const Function *function, tree decl)
 {
-  bool is_done = function->is_light || has_remainder(function);
+  bool is_done = (function->is_light || has_remainder(function)) && !has_static_check(function);
   if (!is_done && !miscompiles_bit_tests && !function->is_repeated)
     return;
   gcc_options adjusted = global_options, given = global_options_set;
@@ -206,7 +219,7 @@ static void adjust_options(const Function *function, tree decl)
   if (is_done)
     for (Switch each : repeated_work)
       adjusted.*each = false;
-  if (function->is_light && adjusted.x_optimize && !adjusted.x_optimize_size)
+  if (is_done && function->is_light && adjusted.x_optimize && !adjusted.x_optimize_size)
     optimize_lightly(adjusted);
   DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = build_optimization_node(&adjusted, &given);
 }
