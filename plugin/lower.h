@@ -59,6 +59,7 @@ struct Lowerer {
   tree variable_for(const Value *value);
   tree operand(const Value *value);
   tree compute(tree type, tree_code code, tree first, tree second = NULL_TREE, tree third = NULL_TREE);
+  tree conceal(tree pointer); /* the same address, of which GCC knows nothing */
   tree copy_of(tree source);
   tree convert(tree type, tree value);
   void set(const Value *result, tree value);

@@ -114,6 +114,10 @@ void Lowerer::lower_call(const Instr *instr)
     tree type = index < form.argument_types.length() ? form.argument_types[index] : NULL_TREE;
     arguments.safe_push(lower_argument(*this, operand_of(instr, i), type));
   }
+  /* GCC warns of `free(p + 1)` even where `p` is one before its block, and no mark on the call stops that. */
+  bool frees = decl && (fndecl_built_in_p(decl, BUILT_IN_FREE) || fndecl_built_in_p(decl, BUILT_IN_REALLOC));
+  if (frees && !arguments.is_empty() && defined_by(operand_of(instr, 1), OP_OFFSET))
+    arguments[0] = conceal(arguments[0]);
   for (unsigned i = 1; i < instr->results.count; i++) {
     extra_results.safe_push(new_variable(tree_type(instr->results.items[i]->type)));
     arguments.safe_push(address_of_local(extra_results.last()));

@@ -179,13 +179,18 @@ static vec<tree, va_gc> *asm_operand(const char *constraint, tree value)
   return operands;
 }
 
+tree Lowerer::conceal(tree pointer)
+{
+  tree address = copy_of(pointer), hidden = new_variable(ptr_type_node);
+  emit(gimple_build_asm_vec("", asm_operand("0", address), asm_operand("=r", hidden), nullptr, nullptr));
+  return hidden;
+}
+
 /* A shadow is indexed in step with its primal, so GCC may find the primal's index by subtracting the shadow's address.
    Its alias analysis of RTL then takes the primal's access to be to the shadow, unless it cannot see that address. */
 static void hide_address(Lowerer &lowerer, const Value *slot)
 {
-  tree address = lowerer.copy_of(lowerer.operand(slot)), hidden = lowerer.new_variable(ptr_type_node);
-  lowerer.emit(gimple_build_asm_vec("", asm_operand("0", address), asm_operand("=r", hidden), nullptr, nullptr));
-  map_put(&lowerer.hidden_addresses, slot, hidden);
+  map_put(&lowerer.hidden_addresses, slot, lowerer.conceal(lowerer.operand(slot)));
 }
 
 void Lowerer::lower_instr(const Instr *instr)
