@@ -251,13 +251,25 @@ static bool is_closed(const Program *program, const Symbol *symbol)
   return symbol->is_defined && !symbol->is_public && !symbol->is_in_initializer;
 }
 
+/* A union may hold a parameter that points to floats in the same bytes as a function. A copy that is not yet spelled
+   out mixes its fields, so pointers then seem to be read from those floats too. */
+static bool is_data_parameter(Target target)
+{
+  const Object *object = target.object;
+  bool is_mixed = target.blind && target.blind->op == OP_COPY;
+  while (is_mixed && object->parent)
+    object = object->parent;
+  return !object->parent && !object->made_by && !object->symbol && object->shape && object->shape->holds_float &&
+         !(object->shape->holds_pointer && (is_mixed || object->is_linked));
+}
+
 /* What a closed variable holds on entry is its initial value or one that the program stored, and both are targets. */
 bool has_known_callees(const PointsTo *points_to, const Instr *call)
 {
   TargetList targets = targets_of(points_to, operand_of(call, 0));
   for_each (target, targets) {
     const Object *holder = target.object->parent;
-    if (!target.object->symbol && !is_ours(target.object) &&
+    if (!target.object->symbol && !is_ours(target.object) && !is_data_parameter(target) &&
         !(holder && holder->symbol && is_closed(points_to->program, holder->symbol)))
       return false;
   }

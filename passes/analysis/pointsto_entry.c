@@ -194,7 +194,8 @@ bool may_be_extended_elsewhere(const Program *program, const Object *object)
 void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Place place, const Instr *reader)
 {
   bool starts_empty = object->kind == OBJECT_STACK || object->kind == OBJECT_HEAP;
-  if ((starts_empty && !is_borrowing(object)) || object->kind == OBJECT_UNKNOWN)
+  if ((starts_empty && !is_borrowing(object)) || object->kind == OBJECT_UNKNOWN ||
+      (object->symbol && object->symbol->function))
     return;
   const PointerCell *exact = pointer_cell(points_to, object, place);
   for_each (store, exact->definers)

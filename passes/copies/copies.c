@@ -10,6 +10,7 @@
 #include "analysis/address.h"
 #include "copies/bytes.h"
 #include "copies/carved.h"
+#include "copies/elements.h"
 #include "ir/build.h"
 
 typedef struct Cursor {
@@ -341,6 +342,8 @@ static Layouts likely_layouts(const PointsTo *points_to, const Instr *copy)
   }
   if (!(types & INTEGER_TYPES))
     add_layout(&layouts, sole_scalar(types), (Run){0});
+  if (!layouts.count && (types & FLOAT_TYPES))
+    add_layout(&layouts, element_by_accesses(points_to, copy), (Run){0});
   return layouts;
 }
 

@@ -61,15 +61,36 @@ static bool check_read(Checker *checker, const Instr *load, const Cell *cell)
   return false;
 }
 
+/* The variable, such as the head of a list, whose value on entry may be the address of an access. */
+static const Object *static_behind(const Checker *checker, const Instr *access)
+{
+  TargetList targets = targets_of(checker->activity->points_to, operand_of(access, 0));
+  for_each (target, targets)
+    for (const Object *holder = target.object->parent; holder && target.object->is_improbable; holder = holder->parent)
+      if (holder->symbol)
+        return holder;
+  return NULL;
+}
+
 static bool refuse_blind(Checker *checker, const Instr *access, Target target)
 {
+  bool is_in_pointer =
+      (target.blind->op == OP_LOAD || target.blind->op == OP_STORE) && access_type(target.blind) == TY_PTR;
+  const Object *head = is_in_pointer ? static_behind(checker, target.blind) : NULL;
   const char *cause =
       target.blind->op == OP_COPY   ? "was copied as plain bytes; copy it by assignment"
       : target.blind->op == OP_CALL ? "came from a function that is not in this file; define that function here"
-      : has_property(target.blind, IS_ACCESS) && access_type(target.blind) == TY_PTR
+      : is_in_pointer
           ? "was kept where it has no shadow; keep it in a local variable, or in a listed parameter with its real type"
-          : "was kept in an integer; keep it in a pointer";
-  refuse(checker, access, "this pointer to %s: it %s", quoted(checker, target.object->name, "active memory"), cause);
+          : "was kept in an integer; keep it in a pointer, and cast it only to align it";
+  const char *name = quoted(checker, target.object->name, "active memory");
+  if (head)
+    refuse(checker, access,
+           "this pointer to %s: it was kept where it has no shadow, in what '%s' may lead to from an earlier call; set "
+           "'%s' on entry to the differentiated function, or make it a local variable",
+           name, head->name, head->name);
+  else
+    refuse(checker, access, "this pointer to %s: it %s", name, cause);
   add_remark(checker, target.blind->location, "the pointer loses its shadow here");
   return true;
 }

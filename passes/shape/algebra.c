@@ -2,6 +2,7 @@
    signed arithmetic to 64 bits, which leaves addresses affine in loop indices with no narrow type in between. */
 #include "shape/algebra.h"
 
+#include "shape/alignment.h"
 #include "shape/masks.h"
 
 typedef struct Rewrite {
@@ -182,23 +183,9 @@ static Value *simplify_select(Rewrite *rewrite)
   return NULL;
 }
 
-/* The pointer that an integer was made from by masking or adding, as when code aligns a buffer. */
-static Value *underlying_pointer(Value *integer, unsigned depth)
-{
-  const Instr *instr = integer->definition;
-  if (integer->type == TY_PTR)
-    return integer;
-  if (!instr || !is_wide(integer->type) || !depth)
-    return NULL;
-  if (instr->op == OP_CONVERT)
-    return underlying_pointer(operand_of(instr, 0), depth - 1);
-  bool keeps_object = instr->op == OP_ADD || instr->op == OP_SUB || instr->op == OP_AND || instr->op == OP_OR;
-  return keeps_object && operand_of(instr, 1)->constant ? underlying_pointer(operand_of(instr, 0), depth - 1) : NULL;
-}
-
 static Value *restore_pointer(Rewrite *rewrite)
 {
-  Value *pointer = underlying_pointer(rewrite->a, 8);
+  Value *pointer = underlying_pointer(rewrite->a);
   if (!pointer)
     return NULL;
   Value *bytes = binary(rewrite, OP_SUB, convert(rewrite, TY_U64, rewrite->a), convert(rewrite, TY_U64, pointer));
