@@ -17,6 +17,7 @@
 #include "remark.h"
 #include "runtime/runtime.h"
 #include "shape/known.h"
+#include "shape/reads.h"
 #include "shape/shape.h"
 #include "stage.h"
 #include "units/callbacks.h"
@@ -110,6 +111,7 @@ static bool bring_into_shape(Pipeline *pipeline, Function *function)
     return false;
   mark_checkpoints(function);
   finish_stage(function, "nesting");
+  stage_reads(function);
   promote(function);
   for (unsigned round = 0;; round++) {
     tidy(function);

@@ -314,6 +314,9 @@ static void describe(Symbol *symbol)
     describe_function(symbol->function, object);
   else
     describe_data(symbol, object);
+  if (TREE_CODE(object) == STRING_CST)
+    symbol->literal =
+        arena_printf(&unit.module->arena, "%.*s", TREE_STRING_LENGTH(object), TREE_STRING_POINTER(object));
   symbol->is_public = VAR_OR_FUNCTION_DECL_P(object) && TREE_PUBLIC(object);
   if (symtab_node *node = node_of(object)) {
     Referrers seen;

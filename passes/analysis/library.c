@@ -119,10 +119,19 @@ static bool is_local(const Value *pointer)
   return defined_by(root_of(pointer), OP_SLOT) != NULL;
 }
 
+/* Whether it keeps a new stream in a static that no other function can use. */
+static bool opens_own_log(const Instr *access)
+{
+  const Symbol *variable = operand_of(access, 0)->symbol;
+  return access->op == OP_STORE && calls_library(operand_of(access, 1)->definition, "fopen") && variable &&
+         !variable->is_public && !variable->is_in_initializer && variable->users.count == 1 &&
+         !variable->address_takers.count;
+}
+
 static bool only_prints(const Instr *instr)
 {
   if (has_property(instr, IS_ACCESS))
-    return instr->op == OP_LOAD || is_local(operand_of(instr, 0)) ||
+    return instr->op == OP_LOAD || is_local(operand_of(instr, 0)) || opens_own_log(instr) ||
            (instr->op == OP_STORE && is_integer(access_type(instr)) &&
             split_address(operand_of(instr, 0)).base->symbol);
   if (instr->op != OP_CALL)
@@ -132,7 +141,7 @@ static bool only_prints(const Instr *instr)
   if (!known)
     return callee && callee->is_library && (callee->never_returns || strncmp(callee->symbol->name, "va_", 3) == 0);
   for_each (operand, instr->operands)
-    if (strchr("wfox", argument_use(known, operand_at)) && !is_local(operand))
+    if (strchr("wfox", argument_use(known, operand_at)) && !is_local(operand) && !const_equals(operand, 0))
       return false;
   return !(known->flags & (SWITCHES_CONTEXT | KEEPS_POINTERS));
 }

@@ -8,7 +8,9 @@
 
 static const char atomic_cure[] = "use a plain variable, with '#pragma omp atomic' if threads share it";
 static const char swap_cure[] = "swap the bytes outside the differentiated call";
-static const char text_cure[] = "keep the value in a variable, not in text or a file";
+static const char text_cure[] =
+    "keep the value in a variable, not in text or a file; if this reads other data, read it first, into memory of its "
+    "own, or mark the function that writes the log 'no_derivative'";
 
 /* Built-in functions that stand for something else in the source, and, with a null name, library functions that have a
    cure of their own. */

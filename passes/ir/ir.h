@@ -200,8 +200,9 @@ struct Symbol {
   const char *name;
   Origin origin;
   Value *address;
-  Function *function; /* if it is one */
-  const char *text;   /* if it is a generated string */
+  Function *function;  /* if it is one */
+  const char *text;    /* if it is a generated string */
+  const char *literal; /* if it is a string of the user's */
 
   int64_t size; /* or UNKNOWN_SIZE */
   const Shape *shape;

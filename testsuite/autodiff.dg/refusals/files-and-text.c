@@ -68,6 +68,25 @@ __attribute__((differentiable)) double through_memory_stream(const double *x) /*
   return atof(text) * x[2]; /* { dg-message "'atof': its result may depend on a listed parameter" } */
 }
 
+__attribute__((differentiable)) double read_as_floats(const double *x) /* { dg-error "not differentiable" } */
+{
+  FILE *file = tmpfile();
+  double back[2] = {0};
+  fwrite(x, sizeof *x, 2, file); /* { dg-message "is handed over here" } */
+  rewind(file);
+  size_t count = fread(back, sizeof back, 1, file); /* { dg-message "'fread': it may write 'back'.*read it first" } */
+  return count * back[1];
+}
+
+__attribute__((differentiable)) double scanned_back(double x) /* { dg-error "not differentiable" } */
+{
+  char text[40];
+  double pair[2] = {x, x};
+  sprintf(text, "%.17g", x);
+  sscanf(text, "%lf", &pair[1]); /* { dg-message "'sscanf': it may write 'pair'" } */
+  return pair[0] * pair[1];
+}
+
 static char formatted[64];
 
 static void format(const char *pattern, ...)
