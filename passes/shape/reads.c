@@ -8,6 +8,7 @@
 
 #include "analysis/address.h"
 #include "analysis/library.h"
+#include "analysis/place.h"
 #include "ir/build.h"
 
 #include <string.h>
@@ -85,6 +86,13 @@ static Value *count_read(Module *module, Instr *call, Type type)
   return call->results.count ? result_of(call) : add_result(module, call, type);
 }
 
+/* Any other integer may be the bits of a float, and is left for the refusals to judge. */
+static bool is_integer_field(const Value *address, Type type)
+{
+  unsigned types = contents_by_pointer(address, type_size(type)).types;
+  return types && !(types & ~(unsigned)INTEGER_TYPES);
+}
+
 static void stage_scan(Module *module, Instr *call, unsigned first)
 {
   const Symbol *format = first < call->operands.count ? operand_of(call, first - 1)->symbol : NULL;
@@ -97,7 +105,7 @@ static void stage_scan(Module *module, Instr *call, unsigned first)
     if (operand >= call->operands.count || operand_of(call, operand)->type != TY_PTR)
       return;
     Value *target = operand_of(call, operand);
-    if (conversion.type == TY_COUNT)
+    if (conversion.type == TY_COUNT || (is_integer(conversion.type) && !is_integer_field(target, conversion.type)))
       continue;
     Value *slot = redirect(module, call, operand, conversion.type, 1);
     Value *earlier = const_int(module, TY_I32, conversion.earlier);
@@ -107,24 +115,23 @@ static void stage_scan(Module *module, Instr *call, unsigned first)
   }
 }
 
-/* The float that a pointer is declared to point to, alone or in arrays, or null. */
-static const Shape *float_behind(const Value *pointer)
+/* The one type of float that these bytes are declared to hold, or null. */
+static const Shape *float_behind(const Value *pointer, int64_t size)
 {
-  const Shape *shape = pointer->pointee;
-  while (shape && shape->kind == SHAPE_ARRAY)
-    shape = shape->element;
-  return shape && shape->kind == SHAPE_SCALAR && is_float(shape->scalar) ? shape : NULL;
+  unsigned types = pointer->pointee ? contents_at(pointer->pointee, (Place){.run.size = size}).types : 0;
+  return (types & FLOAT_TYPES) && !(types & (types - 1)) ? scalar_shape((Type)__builtin_ctz(types)) : NULL;
 }
 
 /* The call reads single floats instead, so that those of an item that is cut short are counted too. */
 static void stage_fread(Module *module, Instr *call)
 {
   Value *target = operand_of(call, 1), *item = operand_of(call, 2);
-  const Shape *element = float_behind(target);
   int64_t size, count;
-  if (!element || !const_get_int(item, &size) || !const_get_int(operand_of(call, 3), &count) || size <= 0 ||
-      count <= 0 || count > MOST_STAGED_BYTES / size || size % element->size ||
-      (call->results.count && result_of(call)->type != item->type))
+  if (!const_get_int(item, &size) || !const_get_int(operand_of(call, 3), &count) || size <= 0 || count <= 0 ||
+      count > MOST_STAGED_BYTES / size)
+    return;
+  const Shape *element = float_behind(target, size * count);
+  if (!element || size % element->size || (call->results.count && result_of(call)->type != item->type))
     return;
   int64_t per_item = size / element->size;
   Value *slot = redirect(module, call, 1, element->scalar, count * per_item);

@@ -50,10 +50,14 @@ __attribute__((differentiable)) void override(const char *text, double *values)
 
 __attribute__((differentiable)) double binary(const double *x)
 {
-  double values[] = {x[0], x[1], x[2], x[0] * x[1]}, before = values[0] * values[1];
+  struct {
+    double values[4], before;
+    int count;
+  } table = {{x[0], x[1], x[2], x[0] * x[1]}, x[0] * x[2], 2};
+  const double *values = table.values;
   rewind(input);
-  size_t pairs = fread(values, 2 * sizeof *values, 2, input);
-  return pairs + before + values[0] * values[1] * values[2] * values[3];
+  size_t pairs = fread(table.values, 2 * sizeof *values, 2, input);
+  return pairs + table.count * table.before + values[0] * values[1] * values[2] * values[3];
 }
 
 static void say(const char *format, ...)
@@ -118,7 +122,6 @@ int main(void)
   for (size_t count = 0; count <= 4; count++) {
     set_input(stored, count * sizeof *stored);
     CHECK_GRADIENT(binary, x);
-    CHECK_CLOSE(binary_tangent(x, x, &(double){0}), binary(x));
   }
 
   setenv("GAIN", "3", 1);

@@ -87,6 +87,13 @@ __attribute__((differentiable)) double scanned_back(double x) /* { dg-error "not
   return pair[0] * pair[1];
 }
 
+__attribute__((differentiable)) void scanned_as_bits(double *x) /* { dg-error "not differentiable" } */
+{
+  char text[40];
+  sprintf(text, "%llx", *(unsigned long long *)x);
+  sscanf(text, "%llx", (unsigned long long *)&x[1]); /* { dg-message "'sscanf': it may write 'x'" } */
+}
+
 static char formatted[64];
 
 static void format(const char *pattern, ...)
