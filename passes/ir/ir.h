@@ -122,7 +122,7 @@ typedef enum PassingKind {
 
 typedef struct Passing {
   PassingKind kind;
-  const Shape *shape; /* of an aggregate or a result */
+  const Shape *shape; /* of an aggregate or a result, or all that is written through a pointer */
 } Passing;
 
 typedef enum ObstacleKind {

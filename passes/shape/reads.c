@@ -1,4 +1,4 @@
-/* Read numbers into variables of their own, and then store them where the call would have.
+/* Read floats into variables of their own, and then store them where the call would have.
 
    A library call may write anywhere behind a pointer, and may stop early. A plain store has a known extent, and clears
    the derivative of just what it overwrites.
@@ -28,9 +28,8 @@ static Type converted_type(const char *modifier, size_t length, char conversion)
       continue;
     if (strchr("aAeEfFgG", conversion))
       return types[i].floating;
-    if (strchr("diouxX", conversion))
-      return conversion == 'd' || conversion == 'i' ? types[i].integer
-                                                    : integer_type(type_size(types[i].integer), false);
+    if (strchr("diouxXn", conversion))
+      return types[i].integer;
   }
   return TY_COUNT;
 }
@@ -75,7 +74,7 @@ static Value *redirect(Module *module, Instr *call, unsigned operand, Type type,
   const Value *target = root_of(operand_of(call, operand));
   Shape *array = arena_new(&module->arena, Shape);
   *array = (Shape){.kind = SHAPE_ARRAY, .size = count * type_size(type), .element = scalar_shape(type)};
-  array->holds_float = array->may_reach_float = is_float(type);
+  array->holds_float = array->may_reach_float = true;
   Value *slot = build_slot(&builder, array->size, type_size(type), count == 1 ? array->element : array);
   slot->name = slot->definition->text = target->symbol ? target->symbol->name : target->name;
   return call->operands.items[operand] = slot;
@@ -86,11 +85,14 @@ static Value *count_read(Module *module, Instr *call, Type type)
   return call->results.count ? result_of(call) : add_result(module, call, type);
 }
 
-/* Any other integer may be the bits of a float, and is left for the refusals to judge. */
-static bool is_integer_field(const Value *address, Type type)
+/* An integer may be the bits of a float, so it is still the call that writes it, for the refusals to see. */
+static void bound_write(Module *module, Instr *call, unsigned operand, Type type)
 {
-  unsigned types = contents_by_pointer(address, type_size(type)).types;
-  return types && !(types & ~(unsigned)INTEGER_TYPES);
+  Passing *passing = arena_array(&module->arena, Passing, call->operands.count);
+  if (call->passing)
+    memcpy(passing, call->passing, call->operands.count * sizeof *passing);
+  passing[operand].shape = scalar_shape(type);
+  call->passing = passing;
 }
 
 static void stage_scan(Module *module, Instr *call, unsigned first)
@@ -105,7 +107,9 @@ static void stage_scan(Module *module, Instr *call, unsigned first)
     if (operand >= call->operands.count || operand_of(call, operand)->type != TY_PTR)
       return;
     Value *target = operand_of(call, operand);
-    if (conversion.type == TY_COUNT || (is_integer(conversion.type) && !is_integer_field(target, conversion.type)))
+    if (is_integer(conversion.type))
+      bound_write(module, call, operand, conversion.type);
+    if (conversion.type == TY_COUNT || !is_float(conversion.type))
       continue;
     Value *slot = redirect(module, call, operand, conversion.type, 1);
     Value *earlier = const_int(module, TY_I32, conversion.earlier);

@@ -3,7 +3,7 @@
 
 #include "ir/ir.h"
 
-/* Has `scanf`, its kin and `fread` put their numbers in new variables, and stores those that they did read. */
+/* Has `scanf`, its kin and `fread` put their floats in new variables, and stores those that they did read. */
 void stage_reads(Function *function);
 
 #endif
