@@ -164,7 +164,8 @@ bool is_exposed_varied(const Activity *activity, const Instr *reader)
 {
   for_each (object, activity->points_to->objects)
     if (object->is_readable && (!object->is_shared || object->is_written) &&
-        is_varied_before(activity, exposed_cell(activity->cells, object), reader))
+        (is_varied_before(activity, exposed_cell(activity->cells, object), reader) ||
+         may_hide_floats(activity->program, object)))
       return true;
   return false;
 }

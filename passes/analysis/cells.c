@@ -316,7 +316,7 @@ Cells *find_cells(const PointsTo *points_to)
     for_each_nested (instr, procedure->copy->body)
       add_cells_of(cells, instr);
   for_each (object, points_to->objects) {
-    LoanList loans = object->is_shared ? loans_of_static(points_to, object) : (LoanList){0};
+    LoanList loans = object->is_shared ? loans_of_object(points_to, object) : (LoanList){0};
     for_each (loan, loans)
       keep_cell(cells, lent_cell(cells, loan), true, 0);
   }

@@ -30,6 +30,33 @@ bool may_lend_floats(const Shape *pointee)
   return !pointee || pointee->may_reach_float;
 }
 
+bool leads_to_plain_struct(Map *seen, const Shape *shape)
+{
+  if (!shape || !map_add(seen, shape))
+    return false;
+  const Shape *inner = shape->element;
+  if (shape->kind == SHAPE_SCALAR && inner && inner->kind == SHAPE_RECORD && !inner->may_reach_float)
+    return true;
+  for_each (field, shape->fields)
+    if (leads_to_plain_struct(seen, field.shape))
+      return true;
+  return leads_to_plain_struct(seen, inner);
+}
+
+bool may_lead_to_floats(const Program *program, const Shape *shape)
+{
+  return may_lend_floats(shape) ||
+         (is_modular(program) && leads_to_plain_struct(&(Map){.arena = program->arena}, shape));
+}
+
+bool may_hide_floats(const Program *program, const Object *object)
+{
+  const Shape *shape = object->shape;
+  if (object->kind != OBJECT_LISTED || !shape || !shape->may_reach_float)
+    return false;
+  return contents_of(shape).has_pointer_to_float || (!shape->holds_float && may_be_extended_elsewhere(program, object));
+}
+
 bool may_be_borrowed(const Object *object)
 {
   return object->kind == OBJECT_LISTED && (object->parent || object->made_by);
@@ -100,14 +127,17 @@ LoanList loans_of(const PointsTo *points_to, const Instr *call, unsigned operand
   int64_t size = rules->exchange                                     ? buffer_extent(call, operand)
                  : pointee && is_by_value(rules->roles[operand - 1]) ? pointee->size
                                                                      : UNKNOWN_SIZE;
+  /* Another unit may index backward, or find a struct from its member. */
+  bool may_look_back =
+      rules->is_imported && is_listed_operand(call, operand) && !is_by_value(rules->roles[operand - 1]);
   for_each (target, targets) {
-    target.place = place_of_size(target.place, size);
+    target.place = place_of_size(may_look_back && can_hold_shadows(target.object) ? anywhere : target.place, size);
     list_push(points_to->program->arena, loans, (Loan){target, NULL, !rules->points_to_const[operand - 1], is_open});
   }
   return follow_pointers(points_to, loans);
 }
 
-LoanList loans_of_static(const PointsTo *points_to, Object *object)
+LoanList loans_of_object(const PointsTo *points_to, Object *object)
 {
   LoanList loans = {0};
   list_push(points_to->program->arena, loans, (Loan){{object, anywhere, NULL}, NULL, true, true});
@@ -175,7 +205,7 @@ bool is_shared_static(const Program *program, const Symbol *symbol)
   if (!is_modular(program) || symbol->is_constant || !shape || !symbol->origin ||
       !(symbol->is_public || symbol->writers.count || symbol->is_in_initializer))
     return false;
-  return shape->may_reach_float || (shape->kind == SHAPE_ARRAY && shape->element->size == 1);
+  return may_lead_to_floats(program, shape) || (shape->kind == SHAPE_ARRAY && shape->element->size == 1);
 }
 
 void spread_loans(PointsTo *points_to, Object *object)
@@ -183,7 +213,7 @@ void spread_loans(PointsTo *points_to, Object *object)
   bool is_outside = object->is_shared || object->kind == OBJECT_LISTED || object->is_output;
   if (!object->is_shared && !(is_outside && points_to->program->has_imports))
     return;
-  LoanList loans = object->is_shared ? loans_of_static(points_to, object) : (LoanList){0};
+  LoanList loans = object->is_shared ? loans_of_object(points_to, object) : (LoanList){0};
   set_mark(points_to, &object->is_kept, true);
   set_mark(points_to, &object->is_rewired, true);
   for_each (loan, loans) {

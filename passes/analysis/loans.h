@@ -24,11 +24,20 @@ bool is_imported_call(const Instr *instr);
 bool is_listed_operand(const Instr *call, unsigned operand);
 LoanList loans_of(const PointsTo *points_to, const Instr *call, unsigned operand);
 bool keeps_loan(const Instr *call, unsigned operand, Loan loan);
-/* A static that other units may use, and all that it leads to. */
-LoanList loans_of_static(const PointsTo *points_to, Object *object);
+/* The whole of an object, and all that it leads to. */
+LoanList loans_of_object(const PointsTo *points_to, Object *object);
 
 /* Whether a parameter that is declared to point to this may be meant to lead to floats. */
 bool may_lend_floats(const Shape *pointee);
+
+/* Whether it is or leads to a pointer to a struct that reaches no floats. */
+bool leads_to_plain_struct(Map *seen, const Shape *shape);
+
+/* Whether memory of this shape may need a shadow. Another unit may know such a struct as part of one with floats. */
+bool may_lead_to_floats(const Program *program, const Shape *shape);
+
+/* Whether it is listed memory that may lead to floats which no cell stands for, as the program never reads them. */
+bool may_hide_floats(const Program *program, const Object *object);
 
 /* Whether an entry point's call may free or reallocate a block that another unit knows. */
 bool may_free_shared_block(const PointsTo *points_to, const Instr *instr);

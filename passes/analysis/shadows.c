@@ -246,7 +246,7 @@ static void mark_lent(Shadows *shadows, const Instr *call)
   for (unsigned i = 1; i < call->operands.count; i++) {
     CellList cells = is_listed_operand(call, i) ? cells_at(shadows->activity->cells, call, i) : (CellList){0};
     for_each (cell, cells)
-      if (may_lend_floats(cell->object->shape) || !cell->is_open)
+      if (may_lead_to_floats(shadows->activity->program, cell->object->shape) || !cell->is_open)
         mark_shadowed(shadows, cell->object);
   }
 }
@@ -255,9 +255,9 @@ static void mark_objects(Shadows *shadows)
 {
   const Activity *activity = shadows->activity;
   for_each (object, activity->points_to->objects) {
-    bool is_plain = object->shape && !object->shape->may_reach_float;
     shadows->is_shadowed[object->id] = object->kind == OBJECT_LISTED;
-    if (((object->is_output && !object->symbol) || object->is_kept) && !is_plain)
+    if (((object->is_output && !object->symbol) || object->is_kept) &&
+        may_lead_to_floats(activity->program, object->shape))
       mark_shadowed(shadows, object);
     if (object->is_shared && object->is_output)
       mark_shadowed(shadows, object);

@@ -2,6 +2,7 @@
 #include "linear/sharing.h"
 
 #include "analysis/library.h"
+#include "analysis/loans.h"
 #include "carried/carried.h"
 
 static Instr *build_sharing_call(const Linearizer *linearizer, Builder *builder, const char *name, unsigned count,
@@ -86,19 +87,6 @@ Value *shared_shadow(Linearizer *linearizer, const Object *object)
                                  two_shadows_message(linearizer, object)));
   map_put(&linearizer->values, object, known);
   return known;
-}
-
-static bool leads_to_plain_struct(Map *seen, const Shape *shape)
-{
-  if (!shape || !map_add(seen, shape))
-    return false;
-  const Shape *inner = shape->element;
-  if (shape->kind == SHAPE_SCALAR && inner && inner->kind == SHAPE_RECORD && !inner->may_reach_float)
-    return true;
-  for_each (field, shape->fields)
-    if (leads_to_plain_struct(seen, field.shape))
-      return true;
-  return leads_to_plain_struct(seen, inner);
 }
 
 Value *trusted_shadow(Linearizer *linearizer, Value *pointer, Value *packed)

@@ -73,7 +73,7 @@ static void add_named_needs(Planner *planner, const Instr *call)
     for_each (symbol, reach->named)
       is_named |= symbol == object->symbol && !map_get(&reach->stored, symbol);
     bool may_be_named = !reach->instrs.count && object->symbol && object->symbol->is_public;
-    LoanList loans = is_named || may_be_named ? loans_of_static(planner->points_to, object) : (LoanList){0};
+    LoanList loans = is_named || may_be_named ? loans_of_object(planner->points_to, object) : (LoanList){0};
     for_each (loan, loans)
       if (!loan.target.object->symbol || !loan.target.object->symbol->is_constant)
         list_push(planner->program->arena, planner->keeping->needs, (Need){call, loan.target, ~0U});

@@ -197,14 +197,25 @@ static void dispatch(Module *module, Instr *call)
   call->passing = NULL;
 }
 
-/* No type tells that such a call may have a derivative, so it would pass as unknown code. */
-static bool lends_plain_struct(const PointsTo *points_to, const Instr *call)
+static bool is_open_ended(const Program *program, const Object *object)
+{
+  if (may_be_extended_elsewhere(program, object) && !object->shape->holds_float)
+    return true;
+  return object->kind == OBJECT_LISTED && object->shape && (program->is_exported || !is_behind_parameter(object)) &&
+         (may_hide_floats(program, object) || leads_to_plain_struct(&(Map){.arena = program->arena}, object->shape));
+}
+
+/* The callee may read or write floats that this unit never sees, so the call would pass as unknown code. */
+static bool lends_unseen_floats(const PointsTo *points_to, const Instr *call)
 {
   for (unsigned i = 1; i < call->operands.count; i++) {
     TargetList targets = targets_of(points_to, operand_of(call, i));
-    for_each (target, targets)
-      if (may_be_extended_elsewhere(points_to->program, target.object) && !target.object->shape->may_reach_float)
-        return true;
+    for_each (target, targets) {
+      LoanList loans = loans_of_object(points_to, target.object);
+      for_each (loan, loans)
+        if (is_open_ended(points_to->program, loan.target.object))
+          return true;
+    }
   }
   return false;
 }
@@ -216,7 +227,7 @@ void dispatch_indirect_calls(Program *program, bool takes_all)
     return;
   const PointsTo *points_to = takes_all ? NULL : find_points_to(program);
   for_each (call, calls)
-    if (takes_all || lends_plain_struct(points_to, call))
+    if (takes_all || lends_unseen_floats(points_to, call))
       dispatch(program->module, call);
   gather_callees(program);
 }

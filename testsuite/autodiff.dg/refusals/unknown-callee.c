@@ -10,3 +10,15 @@ __attribute__((differentiable)) double friction(const double *x)
   double mu = viscosity(x[0]); /* { dg-message "cannot differentiate through" } */
   return mu * x[1];
 }
+
+/* The floats are behind a pointer that only the callee follows. */
+struct profile {
+  double *temperatures;
+};
+
+double mean_viscosity(const struct profile *profile);
+
+__attribute__((differentiable)) double drag(const struct profile *profile) /* { dg-error "is not differentiable" } */
+{
+  return mean_viscosity(profile); /* { dg-message "its result may depend on a listed parameter" } */
+}
