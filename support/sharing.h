@@ -17,7 +17,8 @@ enum SharingFlag {
   HAS_UNSET_SHADOWS = 1 << 7, /* the user's shadows have pointers to structs with no floats, which may be anything */
   IS_SOLITARY = 1 << 8,       /* its mode cannot communicate */
   DEFERS_FREES = 1 << 9,      /* a reverse sweep may use a block that another unit frees */
-  IS_REPEATED = 1 << 10       /* the call under way is in a checkpointed loop */
+  IS_REPEATED = 1 << 10,      /* the call under way is in a checkpointed loop */
+  HAS_SET_BYTES = 1 << 11     /* the user's shadows have no pointer to bytes, which might be anything */
 };
 
 /* What a unit does with a static. */

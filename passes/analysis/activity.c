@@ -6,6 +6,7 @@
 #include "analysis/address.h"
 #include "analysis/bits.h"
 #include "analysis/loans.h"
+#include "analysis/untyped.h"
 
 Variation variation_of(const Activity *activity, const Value *value)
 {
@@ -306,7 +307,7 @@ static void propagate_useful(Activity *activity, const Instr *instr)
     if (!is_useful(activity, operand_of(instr, 1)) && is_written_for_use(activity, instr))
       use(activity, operand_of(instr, 1));
   } else if (instr->op == OP_COPY && !instr->is_spelled_out) {
-    if (is_written_for_use(activity, instr))
+    if (is_written_for_use(activity, instr) || copies_shared_bytes(activity->points_to, instr))
       use_cells(activity, instr, 1);
   } else if (rules_of(instr)) {
     use_ruled(activity, instr);

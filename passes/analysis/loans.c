@@ -3,6 +3,7 @@
 #include "analysis/library.h"
 #include "analysis/pointsto_solver.h"
 #include "analysis/exchanges.h"
+#include "analysis/untyped.h"
 
 const Rules *rules_of(const Instr *instr)
 {
@@ -90,8 +91,9 @@ bool fills_shared_bytes(const PointsTo *points_to, const Instr *instr)
   TargetList targets = instr->op == OP_FILL ? targets_of(points_to, operand_of(instr, 0)) : (TargetList){0};
   bool is_shared = false;
   for_each (target, targets) {
-    if (target.blind)
+    if (target.blind && !is_behind_byte_pointer(target))
       return false;
+    is_shared |= is_behind_byte_pointer(target) && !instr->is_spelled_out;
     is_shared |= may_be_extended_elsewhere(points_to->program, target.object) && is_in_byte_array(target);
   }
   return is_shared;

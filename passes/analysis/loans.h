@@ -42,7 +42,7 @@ bool may_hide_floats(const Program *program, const Object *object);
 /* Whether an entry point's call may free or reallocate a block that another unit knows. */
 bool may_free_shared_block(const PointsTo *points_to, const Instr *instr);
 
-/* Whether it fills an array of bytes in a struct, where another unit may have kept floats. */
+/* Whether it fills bytes that a struct holds or points to, where another unit may have kept floats. */
 bool fills_shared_bytes(const PointsTo *points_to, const Instr *instr);
 
 /* Whether it is listed memory that a callee with rules may have pointed to. */

@@ -57,6 +57,7 @@ struct Object {
 
   bool is_linked;       /* it also stands for the nodes that it leads to */
   bool is_plain_struct; /* behind a pointer whose shadow other units fill in, but the user need not */
+  bool is_plain_bytes;  /* the same for a pointer to bytes; see untyped.h */
 
   /* See loans.h. */
   bool is_lent;              /* to a listed parameter */

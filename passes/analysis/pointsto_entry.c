@@ -225,6 +225,8 @@ void add_entry_value(PointsTo *points_to, TargetList *list, Object *object, Plac
   bool is_plain = is_plain_pointer(object, place, pointee);
   bool is_blind = is_plain && !may_be_extended_elsewhere(points_to->program, child);
   child->is_plain_struct |= is_plain && !is_blind;
+  child->is_plain_bytes |=
+      is_blind && is_modular(points_to->program) && pointee && pointee->kind == SHAPE_SCALAR && pointee->size == 1;
   PointerCell *cell = pointer_cell(points_to, object, place);
   cell->has_entry_value = true;
   add_target(points_to, &cell->targets, (Target){.object = child, .blind = is_blind ? reader : NULL});

@@ -3,6 +3,7 @@
 #include "analysis/address.h"
 #include "analysis/library.h"
 #include "analysis/loans.h"
+#include "analysis/untyped.h"
 #include "analysis/exchanges.h"
 
 static TargetList targets_in(const Shadows *shadows, const Value *pointer)
@@ -10,11 +11,16 @@ static TargetList targets_in(const Shadows *shadows, const Value *pointer)
   return pointer->type == TY_PTR ? targets_of(shadows->activity->points_to, pointer) : (TargetList){0};
 }
 
+static bool comes_with_shadow(const Shadows *shadows, Target target)
+{
+  return shadows->is_shadowed[target.object->id] && (!target.blind || is_behind_byte_pointer(target));
+}
+
 bool has_shadow(const Shadows *shadows, const Value *pointer)
 {
   TargetList targets = targets_in(shadows, pointer);
   for_each (target, targets)
-    if (shadows->is_shadowed[target.object->id] && !target.blind)
+    if (comes_with_shadow(shadows, target))
       return true;
   return false;
 }
@@ -159,7 +165,8 @@ bool is_differentiated(const Shadows *shadows, const Instr *instr)
            (has_real_buffer(instr) || !procedure_of(activity->program, instr)->original->obstacle);
   if (rules_of(instr))
     return needs_rules(activity, instr);
-  if ((made && shadows->is_shadowed[made->id]) || fills_shared_bytes(activity->points_to, instr))
+  if ((made && shadows->is_shadowed[made->id]) || fills_shared_bytes(activity->points_to, instr) ||
+      copies_shared_bytes(activity->points_to, instr))
     return true;
   if (known) {
     const Value *freed = argument_used_as(known, instr, 'f');
@@ -227,7 +234,7 @@ static bool points_to_shadowed(const Shadows *shadows, const Object *object)
 {
   for_each (cell, object->pointers)
     for_each (target, cell->targets)
-      if (shadows->is_shadowed[target.object->id] && !target.blind)
+      if (comes_with_shadow(shadows, target))
         return true;
   return false;
 }
@@ -269,6 +276,12 @@ static void mark_objects(Shadows *shadows)
         map_add(&shadows->float_pointers, root_of(operand_of(instr, 0)));
       } else if (rules_of(instr) && needs_rules(activity, instr)) {
         mark_lent(shadows, instr);
+      }
+  for_each (procedure, activity->program->procedures)
+    for_each_nested (instr, procedure->copy->body)
+      if (copies_shared_bytes(activity->points_to, instr)) {
+        mark_targets(shadows, operand_of(instr, 0));
+        mark_targets(shadows, operand_of(instr, 1));
       }
   for (bool changed = true; changed;) {
     changed = false;

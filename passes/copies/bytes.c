@@ -5,6 +5,7 @@
 #include "copies/bytes.h"
 
 #include "analysis/address.h"
+#include "analysis/untyped.h"
 #include "ir/build.h"
 
 enum { WIDEST_ALIGNMENT = 16 };
@@ -62,6 +63,12 @@ static bool may_hold_floats(const PointsTo *points_to, const Value *pointer)
   return false;
 }
 
+/* The floats may be known to another unit alone. */
+static bool is_generic(const PointsTo *points_to, const Value *to, const Value *from)
+{
+  return points_to->program->is_exported && (may_point_to_void(points_to, to) || may_point_to_void(points_to, from));
+}
+
 /* If `to` is just past `from` the loop reads what it has written, as no copy does. */
 static void stop_if_ahead(Builder *builder, Value *to, Value *from, Value *bytes)
 {
@@ -92,7 +99,7 @@ static void replace_loop(const PointsTo *points_to, Instr *loop)
     return;
   Value *to = start_of(match.stores[0]), *from = source_of(match.stores[0]), *bytes = operand_of(loop, 0);
   bool is_swap = match.store_count == 2;
-  if (!from || !may_hold_floats(points_to, from) ||
+  if (!from || !(may_hold_floats(points_to, from) || is_generic(points_to, to, from)) ||
       (is_swap && (start_of(match.stores[1]) != from || source_of(match.stores[1]) != to)))
     return;
   Builder builder = builder_before(points_to->program->module, loop);

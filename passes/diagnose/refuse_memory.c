@@ -1,6 +1,7 @@
 /* Refuse accesses that would lose a derivative, or that shadow memory could not follow. */
 #include "analysis/loans.h"
 #include "analysis/address.h"
+#include "analysis/untyped.h"
 #include "diagnose/refusal.h"
 
 /* An integer stands for one float of its own size. */
@@ -195,7 +196,8 @@ bool check_access(Checker *checker, const Instr *access)
   if (!is_active_access && !(access->op == OP_COPY && access->is_spelled_out && leaves_out_derivative(checker, access)))
     return false;
   if (access->op == OP_COPY)
-    return refuse(checker, access,
+    return !copies_only_bytes(activity->points_to, access) &&
+           refuse(checker, access,
                   "this copy of %s: where its floating-point data lies is not known; assign the numbers one by one, "
                   "or copy through pointers of their own type",
                   quoted(checker, name_behind(checker, operand_of(access, 1)), "memory"));

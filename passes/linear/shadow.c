@@ -4,6 +4,7 @@
    it might be read back, the slow path notes the address, and stops the program at the read. */
 #include "analysis/address.h"
 #include "analysis/loans.h"
+#include "analysis/untyped.h"
 #include "ir/clone.h"
 #include "linear/linearizer.h"
 #include "linear/sharing.h"
@@ -338,7 +339,7 @@ static void linearize_fill(Linearizer *linearizer, const Instr *fill, Shadow at)
 
 static void linearize_in_shadow(Linearizer *linearizer, const Instr *access)
 {
-  Shadow at = locate_shadow(linearizer, operand_of(access, 0));
+  Shadow at = trusted_bytes(linearizer, operand_of(access, 0));
   (access->op == OP_LOAD    ? linearize_load
    : access->op == OP_STORE ? linearize_store
                             : linearize_fill)(linearizer, access, at);
@@ -346,13 +347,15 @@ static void linearize_in_shadow(Linearizer *linearizer, const Instr *access)
 
 void linearize_access(Linearizer *linearizer, const Instr *access)
 {
+  if (copies_shared_bytes(linearizer->activity->points_to, access))
+    linearize_byte_copy(linearizer, access);
   if (!access->is_phantom)
     clone_instr(&linearizer->builder, &linearizer->values, access);
   watch_unlisted(linearizer, access);
   if (access->op != OP_COPY && !access->is_spelled_out && reaches_shadow(linearizer->shadows, operand_of(access, 0)))
     linearize_in_shadow(linearizer, access);
   if (fills_shared_bytes(linearizer->activity->points_to, access))
-    clear_shadow(linearizer, access, locate_shadow(linearizer, operand_of(access, 0)), true);
+    clear_shadow(linearizer, access, trusted_bytes(linearizer, operand_of(access, 0)), true);
   if (access->op == OP_LOAD && !access->is_phantom)
     check_not_static(linearizer, result_of(access));
 }

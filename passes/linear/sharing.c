@@ -3,6 +3,7 @@
 
 #include "analysis/library.h"
 #include "analysis/loans.h"
+#include "analysis/untyped.h"
 #include "carried/carried.h"
 
 static Instr *build_sharing_call(const Linearizer *linearizer, Builder *builder, const char *name, unsigned count,
@@ -89,11 +90,40 @@ Value *shared_shadow(Linearizer *linearizer, const Object *object)
   return known;
 }
 
+/* What has no type here may lead anywhere. */
+static bool may_lead_to_bytes(Map *seen, const Shape *shape)
+{
+  if (!shape || shape->kind == SHAPE_OPAQUE)
+    return !shape || shape->may_reach_float;
+  if (!map_add(seen, shape))
+    return false;
+  for_each (field, shape->fields)
+    if (may_lead_to_bytes(seen, field.shape))
+      return true;
+  if (shape->kind == SHAPE_SCALAR && shape->scalar == TY_PTR)
+    return may_lead_to_bytes(seen, shape->element) || shape->element->size == 1;
+  return shape->kind == SHAPE_ARRAY && may_lead_to_bytes(seen, shape->element);
+}
+
+Value *is_shadow_of_bytes(Linearizer *linearizer, Value *packed)
+{
+  Builder *builder = &linearizer->builder;
+  Value *yes = const_bool(builder->module, true);
+  Instr *branch = build_if(builder, has_flags(linearizer, builder, HAS_SET_BYTES));
+  Builder arm = builder_in(builder, branch->blocks[1]);
+  Instr *search = call_on_owner(linearizer, call_runtime(&arm, RT_SHADOW_SIZE, linearizer->context, packed, yes));
+  return add_if_result(builder->module, branch, yes, build_convert(&arm, TY_BOOL, result_of(search)));
+}
+
 Value *trusted_shadow(Linearizer *linearizer, Value *pointer, Value *packed)
 {
   Builder *builder = &linearizer->builder;
   TargetList targets = targets_of(linearizer->activity->points_to, pointer);
-  bool is_plain = false;
+  bool is_plain = false, is_bytes = may_be_behind_byte_pointer(linearizer->activity->points_to, pointer);
+  for_each (target, targets)
+    is_bytes &= target.blind || !linearizer->shadows->is_shadowed[target.object->id];
+  if (is_bytes)
+    return build_select(builder, is_shadow_of_bytes(linearizer, packed), packed, const_int(builder->module, TY_PTR, 0));
   for_each (target, targets) {
     if (target.object->accessed_types & FLOAT_TYPES)
       return packed;
@@ -131,7 +161,8 @@ static unsigned flags_at_start(const Linearizer *linearizer)
 {
   unsigned flags =
       linearizer->activity->program->has_imports && revisits_memory(linearizer->derivation) ? DEFERS_FREES : 0;
-  Map seen = {.arena = linearizer->values.arena};
+  Map seen = {.arena = linearizer->values.arena}, searched = seen;
+  flags |= linearizer->is_primal ? HAS_SET_BYTES : 0;
   for_each (object, linearizer->activity->points_to->objects) {
     bool is_stored_to = false;
     for_each (cell, object->pointers)
@@ -144,6 +175,8 @@ static unsigned flags_at_start(const Linearizer *linearizer)
       flags |= KEEPS_BLOCKS;
     if (linearizer->is_primal && is_behind_parameter(object) && leads_to_plain_struct(&seen, object->shape))
       flags |= HAS_UNSET_SHADOWS;
+    if (is_behind_parameter(object) && may_lead_to_bytes(&searched, object->shape))
+      flags &= ~(unsigned)HAS_SET_BYTES;
   }
   return flags;
 }

@@ -16,6 +16,12 @@ Value *hash_shared(const Linearizer *linearizer, Builder *builder);
 void spare_shared_block(Linearizer *linearizer, Instr *copy);
 /* The shadow that was loaded for a pointer, or null if the user may have left anything there. */
 Value *trusted_shadow(Linearizer *linearizer, Value *pointer, Value *packed);
+/* Whether what was loaded as the shadow of a `char *` is one. */
+Value *is_shadow_of_bytes(Linearizer *linearizer, Value *packed);
+/* The shadow for an access, which is absent if it was loaded for a `char *` and may be anything. */
+Shadow trusted_bytes(Linearizer *linearizer, Value *pointer);
+/* For a copy that copies_shared_bytes, before the copy itself. */
+void linearize_byte_copy(Linearizer *linearizer, const Instr *copy);
 /* For an access with no shadow. */
 void check_unshared(const Linearizer *linearizer, Builder *builder, Value *address, enum StaticUse use);
 
