@@ -54,3 +54,14 @@ void return_adjoint_bytes(unsigned char *to, unsigned char *from, size_t size, c
   }
   free(moved);
 }
+
+void set_tangent_byte(unsigned char *to, unsigned char byte)
+{
+  *to = byte;
+}
+
+void end_adjoint_byte(unsigned char *to, bool is_constant, const char *message)
+{
+  stop_if(*to && !is_constant, message);
+  *to = 0;
+}

@@ -168,6 +168,8 @@ bool is_differentiated(const Shadows *shadows, const Instr *instr)
   if ((made && shadows->is_shadowed[made->id]) || fills_shared_bytes(activity->points_to, instr) ||
       copies_shared_bytes(activity->points_to, instr))
     return true;
+  if (instr->op == OP_STORE && accesses_shared_byte(activity->points_to, instr))
+    return true;
   if (known) {
     const Value *freed = argument_used_as(known, instr, 'f');
     return freed && (has_shadow(shadows, freed) || may_free_shared_block(activity->points_to, instr));

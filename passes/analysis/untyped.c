@@ -39,6 +39,23 @@ static bool holds_only_integers_and_bytes(const Shape *shape)
   return shape->kind == SHAPE_ARRAY && (is_bytes(shape) || holds_only_integers_and_bytes(shape->element));
 }
 
+static bool is_shared(const Object *object)
+{
+  return object->kind == OBJECT_LISTED || (object->kind == OBJECT_HEAP && (object->is_kept || object->is_output));
+}
+
+bool accesses_shared_byte(const PointsTo *points_to, const Instr *instr)
+{
+  if ((instr->op != OP_LOAD && instr->op != OP_STORE) || access_size(instr) != 1 || access_type(instr) == TY_BOOL ||
+      !points_to->program->is_exported)
+    return false;
+  TargetList targets = targets_of(points_to, operand_of(instr, 0));
+  for_each (target, targets)
+    if (is_shared(target.object) && is_untyped(target))
+      return true;
+  return false;
+}
+
 bool copies_shared_bytes(const PointsTo *points_to, const Instr *instr)
 {
   if (instr->op != OP_COPY || instr->is_spelled_out || !is_modular(points_to->program))
@@ -46,7 +63,7 @@ bool copies_shared_bytes(const PointsTo *points_to, const Instr *instr)
   for (unsigned side = 0; side < 2; side++) {
     TargetList targets = targets_of(points_to, operand_of(instr, side));
     for_each (target, targets)
-      if ((target.object->kind == OBJECT_LISTED || (target.object->kind == OBJECT_HEAP && target.object->is_kept)) &&
+      if (is_shared(target.object) &&
           (is_untyped(target) || holds_only_integers_and_bytes(instr->shape ? instr->shape : target.object->shape)))
         return true;
   }

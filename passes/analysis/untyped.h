@@ -10,6 +10,9 @@ bool is_behind_byte_pointer(Target target);
 /* Whether it is a copy with no layout to or from such bytes, whose shadows support/bytes.c moves. */
 bool copies_shared_bytes(const PointsTo *points_to, const Instr *instr);
 
+/* Whether it is a load or store of one such byte, in an entry point. */
+bool accesses_shared_byte(const PointsTo *points_to, const Instr *instr);
+
 /* Whether the two sides of such a copy are nothing else, so that no derivative depends on its layout. */
 bool copies_only_bytes(const PointsTo *points_to, const Instr *copy);
 

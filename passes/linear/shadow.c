@@ -349,6 +349,8 @@ void linearize_access(Linearizer *linearizer, const Instr *access)
 {
   if (copies_shared_bytes(linearizer->activity->points_to, access))
     linearize_byte_copy(linearizer, access);
+  if (accesses_shared_byte(linearizer->activity->points_to, access))
+    linearize_byte_access(linearizer, access);
   if (!access->is_phantom)
     clone_instr(&linearizer->builder, &linearizer->values, access);
   watch_unlisted(linearizer, access);

@@ -22,6 +22,10 @@ Value *is_shadow_of_bytes(Linearizer *linearizer, Value *packed);
 Shadow trusted_bytes(Linearizer *linearizer, Value *pointer);
 /* For a copy that copies_shared_bytes, before the copy itself. */
 void linearize_byte_copy(Linearizer *linearizer, const Instr *copy);
+/* For a load or store that accesses_shared_byte. */
+void linearize_byte_access(Linearizer *linearizer, const Instr *access);
+/* Just after the copy of an imported call, which may read a variable through `const void *`. */
+void keep_lent_numbers(Linearizer *linearizer, const Instr *call, Instr *copy);
 /* For an access with no shadow. */
 void check_unshared(const Linearizer *linearizer, Builder *builder, Value *address, enum StaticUse use);
 

@@ -1,9 +1,12 @@
-/* Calls of support/bytes.c, for copies that have no layout. */
+/* The derivatives in bytes that have no type in the unit that moves them. See support/bytes.c. */
 #include "analysis/untyped.h"
 
 #include "analysis/address.h"
+#include "analysis/loans.h"
 #include "carried/carried.h"
 #include "linear/sharing.h"
+
+static const Writes nothing = {.always_returns = true}, shadows = {.all_visible = true};
 
 Shadow trusted_bytes(Linearizer *linearizer, Value *pointer)
 {
@@ -47,7 +50,6 @@ static void watch_copy(Linearizer *linearizer, const Instr *copy, Value *to, Val
 
 void linearize_byte_copy(Linearizer *linearizer, const Instr *copy)
 {
-  static const Writes nothing = {.always_returns = true}, shadows = {.all_visible = true};
   Builder *builder = &linearizer->builder;
   Value *sides[] = {pack_bytes(linearizer, operand_of(copy, 0)), pack_bytes(linearizer, operand_of(copy, 1))};
   Value *size = build_convert(builder, TY_U64, primal_of_value(linearizer, operand_of(copy, 2)));
@@ -69,4 +71,87 @@ void linearize_byte_copy(Linearizer *linearizer, const Instr *copy)
   Instr *reverse = call_support(builder, "return_adjoint_bytes", sides[0], sides[1], size, needs_sum);
   reverse->is_linear = true;
   reverse->writes = &shadows;
+}
+
+static const Instr *load_behind(const Value *byte)
+{
+  while (defined_by(byte, OP_CONVERT) && is_integer(byte->type))
+    byte = operand_of(byte->definition, 0);
+  return defined_by(byte, OP_LOAD);
+}
+
+static bool is_text(const PointsTo *points_to, const Instr *load)
+{
+  return !accesses_shared_byte(points_to, load) && !may_point_to(points_to, operand_of(load, 0), OBJECT_STACK) &&
+         !may_point_to(points_to, operand_of(load, 0), OBJECT_HEAP);
+}
+
+/* A tangent's bytes go from load to store with the primal's. An adjoint cannot be added a byte at a time. */
+void linearize_byte_access(Linearizer *linearizer, const Instr *access)
+{
+  Builder *builder = &linearizer->builder;
+  bool is_adjoint = linearizer->derivation->is_adjoint;
+  if (is_adjoint && access->op == OP_LOAD)
+    return;
+  Shadow at = trusted_bytes(linearizer, operand_of(access, 0));
+  Value *guard = build_binary(builder, OP_AND, at.is_present, primal_of_value(linearizer, *guard_of(access)));
+  if (access->op == OP_LOAD) {
+    map_put(&linearizer->values, access,
+            add_result(builder->module, build_op(builder, OP_LOAD, at.address, guard), TY_U8));
+    return;
+  }
+  const Value *byte = operand_of(access, 1);
+  const Instr *load = load_behind(byte);
+  Builder arm = builder_in(builder, build_if(builder, guard)->blocks[0]);
+  Instr *call;
+  if (is_adjoint) {
+    bool is_constant = byte->constant || (load && is_text(linearizer->activity->points_to, load));
+    call =
+        call_support(&arm, "end_adjoint_byte", at.address, const_bool(arm.module, is_constant),
+                     stop_message(linearizer, "a number with a derivative is written a byte at a time; use 'memcpy'"));
+    call->is_linear = true;
+  } else {
+    Value *moved = load ? map_get(&linearizer->values, load) : NULL;
+    call = call_support(&arm, "set_tangent_byte", at.address, moved ? moved : const_int(arm.module, TY_U8, 0));
+  }
+  call->writes = &shadows;
+}
+
+static bool is_only_read_elsewhere(const PointsTo *points_to, const Object *object)
+{
+  for_each (holder, points_to->objects)
+    for_each (cell, holder->pointers)
+      for_each (target, cell->targets)
+        if (target.object == object)
+          return false;
+  for_each (procedure, points_to->program->procedures)
+    for_each_nested (instr, procedure->copy->body)
+      for (unsigned i = 1; rules_of(instr) && i < instr->operands.count; i++) {
+        LoanList loans = loans_of(points_to, instr, i);
+        for_each (loan, loans)
+          if (loan.target.object == object && (loan.is_writable || rules_of(instr)->result == RESULT_POINTS_TO_FLOAT))
+            return false;
+      }
+  return true;
+}
+
+/* The transpose sets the variable's adjoint aside while the callee's runs, and then adds the two by their type. */
+void keep_lent_numbers(Linearizer *linearizer, const Instr *call, Instr *copy)
+{
+  const PointsTo *points_to = linearizer->activity->points_to;
+  Builder before = builder_before(linearizer->builder.module, copy), *after = &linearizer->builder;
+  for (unsigned i = 1; i < call->operands.count && linearizer->derivation->is_adjoint && !linearizer->is_in_team; i++) {
+    Value *pointer = operand_of(call, i);
+    const Instr *slot = defined_by(pointer, OP_SLOT);
+    if (!slot || !slot->shape || slot->shape->kind != SHAPE_SCALAR || !is_float(slot->shape->scalar) ||
+        !is_listed_operand(call, i) || rules_of(call)->pointees[i - 1] || !has_shadow(linearizer->shadows, pointer) ||
+        !is_only_read_elsewhere(points_to, object_made_by(points_to, slot)))
+      continue;
+    Value *shadow = shadow_of(linearizer, pointer).address;
+    Value *kept = as_tangent(linearizer, build_load(&before, tangent_type(slot->shape->scalar), shadow));
+    Instr *store = build_store(after, shadow, kept);
+    store->is_linear = true;
+    store->access.region = kept->definition->access.region =
+        region_of(&linearizer->derivation->regions, pointer)->shadow;
+  }
 }

@@ -82,6 +82,7 @@ static Instr *call_entry(Linearizer *linearizer, const Instr *call)
   copy->writes = writes_with_shadows(builder->module, call->writes);
   if (copy->results.count > 1 && is_float(result_of(copy)->type))
     as_tangent(linearizer, copy->results.items[1]);
+  keep_lent_numbers(linearizer, call, copy);
   set_flags(linearizer, builder, during, false);
   return copy;
 }

@@ -2,8 +2,9 @@
 /* { dg-do run } */
 /* { dg-additional-options "-fplugin-arg-libautodiff-export -fplugin-arg-libautodiff-import" } */
 /* { dg-additional-sources "containers.lib.c" } */
-/* { dg-output "'vector_push', bytes of no type are copied, and both copies have derivatives.*" } */
-/* { dg-output "'vector_push', bytes of no type are copied that hold a pointer" } */
+/* { dg-output "'vector_get', bytes of no type are copied, and both copies have derivatives.*" } */
+/* { dg-output "'vector_push', bytes of no type are copied that hold a pointer.*" } */
+/* { dg-output "'vector_swap', a number with a derivative is written a byte at a time" } */
 
 #include "containers.h"
 #include "stops.h"
@@ -63,6 +64,22 @@ DIFFERENTIABLE double used_twice(double x)
   return value;
 }
 
+DIFFERENTIABLE double read_twice(double x)
+{
+  double room[] = {x}, first, second;
+  struct vector vector = {1, sizeof x, (char *)room};
+  vector_get(&vector, 0, &first);
+  vector_get(&vector, 0, &second);
+  return first * second;
+}
+
+DIFFERENTIABLE double swapped(double x)
+{
+  double room[] = {x, x * x};
+  vector_swap(&(struct vector){2, sizeof x, (char *)room});
+  return room[0];
+}
+
 DIFFERENTIABLE double pointed_to(double x)
 {
   struct vector vector = {0, sizeof &x, NULL};
@@ -90,7 +107,15 @@ int main(void)
   CHECK_CLOSE(slope, 6);
   pointed_to_tangent(4, 1, &slope);
   CHECK_CLOSE(slope, 8);
-  CHECK_STOPS(used_twice_adjoint(3, &slope, 1));
+  read_twice_tangent(5, 1, &slope);
+  CHECK_CLOSE(slope, 10);
+  swapped_tangent(6, 1, &slope);
+  CHECK_CLOSE(slope, 12);
+  slope = 0;
+  used_twice_adjoint(3, &slope, 1);
+  CHECK_CLOSE(slope, 6);
+  CHECK_STOPS(read_twice_adjoint(3, &slope, 1));
   CHECK_STOPS(pointed_to_adjoint(3, &slope, 1));
+  CHECK_STOPS(swapped_adjoint(3, &slope, 1));
   return 0;
 }

@@ -32,6 +32,15 @@ void vector_clear(struct vector *vector)
   memset(vector->data, 0, vector->count * vector->size);
 }
 
+void vector_swap(struct vector *vector)
+{
+  for (size_t i = 0; i < vector->size; i++) {
+    char first = vector->data[i];
+    vector->data[i] = vector->data[vector->size + i];
+    vector->data[vector->size + i] = first;
+  }
+}
+
 void queue_put(struct queue *queue, const void *element, size_t size)
 {
   memcpy(queue->bytes + queue->used, element, size);
