@@ -79,17 +79,24 @@ static Value *condition_of(Value *value)
   return value->type == TY_BOOL ? value : NULL;
 }
 
+static bool negates(const Instr *instr)
+{
+  return instr && (instr->op == OP_NEG || (instr->op == OP_SUB && const_equals(operand_of(instr, 0), 0)));
+}
+
 /* Scalar code makes masks of a condition as `-c`, `c - 1` and `c << 63`. */
 static bool read_mask(Reader *reader, const Instr *instr, Logic *mask)
 {
   if (instr->op == OP_CONVERT && type_table[operand_of(instr, 0)->type].is_signed &&
-      defined_by(operand_of(instr, 0), OP_NEG))
+      negates(operand_of(instr, 0)->definition))
     instr = operand_of(instr, 0)->definition; /* widening keeps a mask */
   bool is_less_one =
       (instr->op == OP_SUB && const_equals(operand_of(instr, 1), 1)) ||
       (instr->op == OP_ADD && operand_of(instr, 1) == const_int(reader->builder.module, result_of(instr)->type, -1));
   bool is_sign = instr->op == OP_SHL && const_equals(operand_of(instr, 1), 8 * type_size(reader->type) - 1);
-  Value *condition = instr->op == OP_NEG || is_less_one || is_sign ? condition_of(operand_of(instr, 0)) : NULL;
+  Value *condition = is_less_one || is_sign ? condition_of(operand_of(instr, 0))
+                     : negates(instr)       ? condition_of(list_last(instr->operands))
+                                            : NULL;
   if (!condition)
     return false;
   Table set = is_less_one ? ~table_for(reader, condition) : table_for(reader, condition);
