@@ -8,7 +8,8 @@ static long *counts;
 
 void allocate(void)
 {
-  counts = (long *)malloc(2 * sizeof *counts) - 1;
+  counts = malloc(2 * sizeof *counts);
+  counts--;
   counts[1] = counts[2] = 3;
 }
 
