@@ -1,4 +1,4 @@
-/* The shadows of bytes that are copied with no layout. Text has a shadow of zeros, or none, so it never stops. */
+/* The shadows of bytes that are copied with no layout. No derivative reaches text, so it never stops. */
 #include "allocate.h"
 
 #include <stdint.h>
@@ -10,7 +10,7 @@ enum { WIDEST_NUMBER = 16 };
 
 bool has_nonzero_bytes(const unsigned char *bytes, size_t size)
 {
-  for (size_t i = 0; i < size; i++)
+  for (size_t i = 0; bytes && i < size; i++)
     if (bytes[i])
       return true;
   return false;
@@ -35,13 +35,15 @@ static bool may_be_address(const unsigned char *bytes)
 void check_no_pointers(const unsigned char *data, const unsigned char *shadow, size_t size, const char *message)
 {
   for (size_t i = 0; shadow && i + sizeof(uint64_t) <= size; i++)
-    stop_if(may_be_address(shadow + i) && may_be_address(data + i), message);
+    stop_if(may_be_address(shadow + i) && may_be_address(data + i) &&
+                memcmp(shadow + i, data + i, sizeof(uint64_t)) != 0,
+            message);
 }
 
 /* A sum needs no type if one of its terms is zero. The two sides may overlap. */
 void return_adjoint_bytes(unsigned char *to, unsigned char *from, size_t size, const char *message)
 {
-  if (!to || !has_nonzero_bytes(to, size))
+  if (!has_nonzero_bytes(to, size))
     return;
   unsigned char *moved = memcpy(allocate_or_stop(size, 1), to, size);
   memset(to, 0, size);

@@ -77,13 +77,8 @@ bool may_free_shared_block(const PointsTo *points_to, const Instr *instr)
 /* A fill from a fixed place may go on over the pointers after the array. */
 static bool is_in_byte_array(Target target)
 {
-  const Shape *record = target.object->shape;
-  Run run = target.place.run;
-  for_each (field, record->fields)
-    if (field.shape->kind == SHAPE_ARRAY && field.shape->element->size == 1 && run.offset >= field.offset &&
-        (field.shape->size == UNKNOWN_SIZE || run.offset < field.offset + field.shape->size))
-      return !record->holds_pointer || field.shape->size == UNKNOWN_SIZE || run.stride == 1;
-  return false;
+  const Shape *array = byte_array_at(target);
+  return array && (!target.object->shape->holds_pointer || array->size == UNKNOWN_SIZE || target.place.run.stride == 1);
 }
 
 bool fills_shared_bytes(const PointsTo *points_to, const Instr *instr)

@@ -15,17 +15,31 @@ static bool is_bytes(const Shape *shape)
   return !shape || (shape->kind == SHAPE_SCALAR && shape->size == 1);
 }
 
+static const Shape *byte_array_in(const Shape *record, int64_t offset)
+{
+  for_each (field, record->fields) {
+    if (offset < field.offset || (field.shape->size != UNKNOWN_SIZE && offset >= field.offset + field.shape->size))
+      continue;
+    const Shape *inner = field.shape->kind == SHAPE_ARRAY && is_bytes(field.shape)
+                             ? field.shape
+                             : byte_array_in(field.shape, offset - field.offset);
+    if (inner)
+      return inner;
+  }
+  return NULL;
+}
+
+/* With a variable index, the offset may lie outside the array that the pointer was made from. */
+const Shape *byte_array_at(Target target)
+{
+  Place place = target.place;
+  return byte_array_in(target.object->shape, place.window.size ? place.window.offset : place.run.offset);
+}
+
 static bool is_untyped(Target target)
 {
   const Shape *shape = target.object->shape;
-  if (!shape || shape->kind != SHAPE_RECORD)
-    return is_bytes(shape);
-  int64_t offset = target.place.run.offset;
-  for_each (field, shape->fields)
-    if (field.shape->kind == SHAPE_ARRAY && is_bytes(field.shape) && offset >= field.offset &&
-        (field.shape->size == UNKNOWN_SIZE || offset < field.offset + field.shape->size))
-      return true;
-  return false;
+  return shape && shape->kind == SHAPE_RECORD ? byte_array_at(target) != NULL : is_bytes(shape);
 }
 
 /* Such as a struct that is assigned with the array in it. */
@@ -81,6 +95,15 @@ bool copies_only_bytes(const PointsTo *points_to, const Instr *copy)
         return false;
   }
   return true;
+}
+
+bool points_into_struct(const PointsTo *points_to, const Value *pointer)
+{
+  TargetList targets = targets_of(points_to, pointer);
+  for_each (target, targets)
+    if (!target.object->shape || target.object->shape->kind != SHAPE_RECORD)
+      return false;
+  return targets.count;
 }
 
 bool may_point_to_void(const PointsTo *points_to, const Value *pointer)

@@ -7,6 +7,12 @@
 /* Whether it is behind a `char *` of the caller's. No float is accessed that way, but its shadow may be known. */
 bool is_behind_byte_pointer(Target target);
 
+/* The array of `char` that a target in a struct lies in, or null. */
+const Shape *byte_array_at(Target target);
+
+/* Whether it can only point into structs, where such bytes are an array of `char`. */
+bool points_into_struct(const PointsTo *points_to, const Value *pointer);
+
 /* Whether it is a copy with no layout to or from such bytes, whose shadows support/bytes.c moves. */
 bool copies_shared_bytes(const PointsTo *points_to, const Instr *instr);
 

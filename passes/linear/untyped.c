@@ -12,6 +12,9 @@ Shadow trusted_bytes(Linearizer *linearizer, Value *pointer)
 {
   Builder *builder = &linearizer->builder;
   Shadow shadow = locate_shadow(linearizer, pointer);
+  /* In a shadow that the user copied from its primal, a pointer to text still points to the text. */
+  shadow.is_present = build_binary(builder, OP_AND, shadow.is_present,
+                                   build_binary(builder, OP_NE, shadow.address, primal_of_value(linearizer, pointer)));
   if (may_be_behind_byte_pointer(linearizer->activity->points_to, pointer)) {
     Value *root = (Value *)root_of(pointer);
     shadow.is_present = build_binary(builder, OP_AND, shadow.is_present,
@@ -30,6 +33,18 @@ static Value *pack_bytes(Linearizer *linearizer, Value *pointer)
 static Builder when(Builder *builder, Value *pointer, bool is_present)
 {
   return builder_in(builder, build_if(builder, build_convert(builder, TY_BOOL, pointer))->blocks[!is_present]);
+}
+
+/* Until the reverse sweep, our own shadows have no numbers but zeros. Anything else in a struct's array of `char` was
+   left there by the user, and is no derivative. A checkpointed step also runs during the reverse sweep. */
+static Value *holds_users_text(Linearizer *linearizer, Builder *builder, const Value *pointer, Value *shadow,
+                               Value *size)
+{
+  if (!points_into_struct(linearizer->activity->points_to, pointer))
+    return const_bool(builder->module, false);
+  Value *is_first_run = build_unary(builder, OP_NOT, has_flags(linearizer, builder, IS_REPEATED));
+  Value *is_filled = build_convert(builder, TY_BOOL, call_carried(builder, "has_nonzero_bytes", shadow, size));
+  return build_binary(builder, OP_AND, is_first_run, is_filled);
 }
 
 /* A derivative that is copied to bytes with no shadow must not be read back. */
@@ -65,6 +80,10 @@ void linearize_byte_copy(Linearizer *linearizer, const Instr *copy)
     call_support(builder, "check_no_pointers", primal_of_value(linearizer, operand_of(copy, side)), sides[side], size,
                  has_pointers)
         ->writes = &nothing;
+  Value *is_text =
+      build_binary(builder, OP_OR, holds_users_text(linearizer, builder, operand_of(copy, 0), sides[0], size),
+                   holds_users_text(linearizer, builder, operand_of(copy, 1), sides[1], size));
+  sides[0] = build_select(builder, is_text, const_int(builder->module, TY_PTR, 0), sides[0]);
   Value *needs_sum =
       stop_message(linearizer, "bytes of no type are copied, and both copies have derivatives; copy from a "
                                "temporary that nothing else reads, or through pointers of their own type");
@@ -106,6 +125,9 @@ void linearize_byte_access(Linearizer *linearizer, const Instr *access)
   Instr *call;
   if (is_adjoint) {
     bool is_constant = byte->constant || (load && is_text(linearizer->activity->points_to, load));
+    Value *one = const_int(arm.module, TY_U64, 1);
+    arm = builder_in(
+        &arm, build_if(&arm, holds_users_text(linearizer, &arm, operand_of(access, 0), at.address, one))->blocks[1]);
     call =
         call_support(&arm, "end_adjoint_byte", at.address, const_bool(arm.module, is_constant),
                      stop_message(linearizer, "a number with a derivative is written a byte at a time; use 'memcpy'"));

@@ -205,13 +205,27 @@ static bool is_open_ended(const Program *program, const Object *object)
          (may_hide_floats(program, object) || leads_to_plain_struct(&(Map){.arena = program->arena}, object->shape));
 }
 
+/* Such as a logger, whose file may lack the plugin. */
+static bool only_observes(const Instr *call)
+{
+  for_each (result, call->results)
+    if (!is_integer(result->type) && result->type != TY_BOOL)
+      return false;
+  for (unsigned i = 1; i < call->operands.count; i++)
+    if (operand_of(call, i)->type == TY_PTR && call->passing[i].kind != PASS_CONST_POINTER)
+      return false;
+  return true;
+}
+
 /* The callee may read or write floats that this unit never sees, so the call would pass as unknown code. */
 static bool lends_unseen_floats(const PointsTo *points_to, const Instr *call)
 {
   for (unsigned i = 1; i < call->operands.count; i++) {
     TargetList targets = targets_of(points_to, operand_of(call, i));
     for_each (target, targets) {
-      LoanList loans = loans_of_object(points_to, target.object);
+      if (may_be_extended_elsewhere(points_to->program, target.object) && !target.object->shape->may_reach_float)
+        return true;
+      LoanList loans = only_observes(call) ? (LoanList){0} : loans_of_object(points_to, target.object);
       for_each (loan, loans)
         if (is_open_ended(points_to->program, loan.target.object))
           return true;

@@ -56,6 +56,32 @@ static void explain_absence(const Linearizer *linearizer, Builder *builder, cons
   branch->blocks[0]->last->op = OP_UNREACHABLE;
 }
 
+/* The user's shadow may hold anything at an integer field, which a callee that sees `void *` would take for a float.
+   The first field may stand for the whole struct. */
+static bool hides_users_integers(const Linearizer *linearizer, const Instr *call, unsigned operand)
+{
+  const Activity *activity = linearizer->activity;
+  TargetList targets = targets_of(activity->points_to, operand_of(call, operand));
+  for_each (target, targets) {
+    const Shape *shape = is_behind_parameter(target.object) ? target.object->shape : NULL;
+    unsigned types = shape ? contents_at(shape, place_of_size(target.place, 1)).types : 0;
+    if (!types || (types & ~INTEGER_TYPES) || target.place.run.offset <= 0)
+      return false;
+  }
+  const Shape *pointee = operand_of(call, operand)->pointee;
+  return targets.count && !activity->program->is_exported && !rules_of(call)->pointees[operand - 1] &&
+         !(pointee && pointee->kind == SHAPE_RECORD);
+}
+
+static Value *companion_of(Linearizer *linearizer, const Instr *call, unsigned operand)
+{
+  Value *argument = operand_of(call, operand);
+  if (argument->type != TY_PTR)
+    return tangent_or_zero(linearizer, argument);
+  return hides_users_integers(linearizer, call, operand) ? const_int(linearizer->builder.module, TY_PTR, 0)
+                                                         : pack_located_shadow(linearizer, argument);
+}
+
 /* Until the sweeps have run, a forward half has the tangent's signature, and so goes by its name. */
 static Instr *call_entry(Linearizer *linearizer, const Instr *call)
 {
@@ -67,9 +93,7 @@ static Instr *call_entry(Linearizer *linearizer, const Instr *call)
     Value *argument = operand_of(call, i);
     list_push(&builder->module->arena, arguments, primal_of_value(linearizer, argument));
     if (is_listed_operand(call, i))
-      list_push(&builder->module->arena, arguments,
-                argument->type == TY_PTR ? pack_located_shadow(linearizer, argument)
-                                         : tangent_or_zero(linearizer, argument));
+      list_push(&builder->module->arena, arguments, companion_of(linearizer, call, i));
   }
   unsigned during = (feeding_of(linearizer->activity, call) ? 0 : IS_QUIET) |
                     (is_repeated_import(linearizer->derivation, call) ? IS_REPEATED : 0);
