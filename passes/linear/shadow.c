@@ -357,7 +357,7 @@ void linearize_access(Linearizer *linearizer, const Instr *access)
   if (access->op != OP_COPY && !access->is_spelled_out && reaches_shadow(linearizer->shadows, operand_of(access, 0)))
     linearize_in_shadow(linearizer, access);
   if (fills_shared_bytes(linearizer->activity->points_to, access))
-    clear_shadow(linearizer, access, trusted_bytes(linearizer, operand_of(access, 0)), true);
+    clear_shadow(linearizer, access, shadow_of_bytes(linearizer, operand_of(access, 0)), true);
   if (access->op == OP_LOAD && !access->is_phantom)
     check_not_static(linearizer, result_of(access));
 }

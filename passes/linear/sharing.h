@@ -20,6 +20,9 @@ Value *trusted_shadow(Linearizer *linearizer, Value *pointer, Value *packed);
 Value *is_shadow_of_bytes(Linearizer *linearizer, Value *packed);
 /* The shadow for an access, which is absent if it was loaded for a `char *` and may be anything. */
 Shadow trusted_bytes(Linearizer *linearizer, Value *pointer);
+/* The same for bytes of no type. In a shadow that the user copied from its primal, a pointer to text is still the text.
+ */
+Shadow shadow_of_bytes(Linearizer *linearizer, Value *pointer);
 /* For a copy that copies_shared_bytes, before the copy itself. */
 void linearize_byte_copy(Linearizer *linearizer, const Instr *copy);
 /* For a load or store that accesses_shared_byte. */

@@ -12,9 +12,6 @@ Shadow trusted_bytes(Linearizer *linearizer, Value *pointer)
 {
   Builder *builder = &linearizer->builder;
   Shadow shadow = locate_shadow(linearizer, pointer);
-  /* In a shadow that the user copied from its primal, a pointer to text still points to the text. */
-  shadow.is_present = build_binary(builder, OP_AND, shadow.is_present,
-                                   build_binary(builder, OP_NE, shadow.address, primal_of_value(linearizer, pointer)));
   if (may_be_behind_byte_pointer(linearizer->activity->points_to, pointer)) {
     Value *root = (Value *)root_of(pointer);
     shadow.is_present = build_binary(builder, OP_AND, shadow.is_present,
@@ -23,9 +20,18 @@ Shadow trusted_bytes(Linearizer *linearizer, Value *pointer)
   return shadow;
 }
 
+Shadow shadow_of_bytes(Linearizer *linearizer, Value *pointer)
+{
+  Builder *builder = &linearizer->builder;
+  Shadow shadow = trusted_bytes(linearizer, pointer);
+  Value *is_apart = build_binary(builder, OP_NE, shadow.address, primal_of_value(linearizer, pointer));
+  shadow.is_present = build_binary(builder, OP_AND, shadow.is_present, is_apart);
+  return shadow;
+}
+
 static Value *pack_bytes(Linearizer *linearizer, Value *pointer)
 {
-  Shadow shadow = trusted_bytes(linearizer, pointer);
+  Shadow shadow = shadow_of_bytes(linearizer, pointer);
   return build_select(&linearizer->builder, shadow.is_present, shadow.address,
                       const_int(linearizer->builder.module, TY_PTR, 0));
 }
@@ -112,7 +118,7 @@ void linearize_byte_access(Linearizer *linearizer, const Instr *access)
   bool is_adjoint = linearizer->derivation->is_adjoint;
   if (is_adjoint && access->op == OP_LOAD)
     return;
-  Shadow at = trusted_bytes(linearizer, operand_of(access, 0));
+  Shadow at = shadow_of_bytes(linearizer, operand_of(access, 0));
   Value *guard = build_binary(builder, OP_AND, at.is_present, primal_of_value(linearizer, *guard_of(access)));
   if (access->op == OP_LOAD) {
     map_put(&linearizer->values, access,
