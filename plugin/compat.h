@@ -68,4 +68,7 @@ constexpr bool miscompiles_straight_vectors = BUILDING_GCC_MAJOR < 15;
 /* Whether `x == 36 || x == 41` may become a shift by x, though x can be 66. Late releases before 15 are mended. */
 constexpr bool miscompiles_bit_tests = BUILDING_GCC_MAJOR < 15;
 
+/* Whether it is forward propagation that gives the last answer to `__builtin_constant_p`. */
+constexpr bool folds_builtins_in_forwprop = BUILDING_GCC_MAJOR >= 16;
+
 #endif

@@ -148,7 +148,6 @@ constexpr Switch polishing[] = {&gcc_options::x_flag_expensive_optimizations,
                                 &gcc_options::x_flag_tree_pta,
                                 &gcc_options::x_flag_tree_vrp,
                                 &gcc_options::x_flag_tree_fre,
-                                &gcc_options::x_flag_tree_forwprop,
                                 &gcc_options::x_flag_tree_sra,
                                 &gcc_options::x_flag_ipa_cp,
                                 &gcc_options::x_flag_ipa_sra,
@@ -173,6 +172,7 @@ static void optimize_lightly(gcc_options &light)
   light.x_flag_ira_region = IRA_REGION_ONE;
   for (Switch each : polishing)
     light.*each = false;
+  light.x_flag_tree_forwprop = folds_builtins_in_forwprop;
 }
 
 /* A step that is run again must take the same branches, so no copy of it may be rounded in its own way. */
