@@ -63,7 +63,7 @@ static void suspect(Walk *walk, Finding finding)
     return;
   Finding *kept = arena_new(&walk->arena, Finding);
   *kept = finding;
-  state->suspicions[state->suspicion_count++] = (Suspicion){kept, 0};
+  state->suspicions[state->suspicion_count++] = (Suspicion){.finding = kept};
 }
 
 /* Of another object to this one's variable, in the current segment; or zero. */
@@ -139,13 +139,13 @@ void settle(Walk *walk, Id id)
     suspect_debt(walk, id);
 }
 
-static void confirm(Walk *walk, const Finding *suspected, Location location, bool is_precise)
+static void confirm(Walk *walk, const Suspicion *suspicion, Location location, bool is_precise)
 {
-  Finding finding = *suspected;
+  Finding finding = *suspicion->finding;
   if (!finding.is_precise) {
-    finding.location = location;
+    finding.location = suspicion->returning ? suspicion->returning : location;
     finding.is_precise = is_precise;
-    finding.turns = walk->state->turns;
+    finding.turns = suspicion->returning ? suspicion->turns : walk->state->turns;
   }
   record(walk, finding);
 }
@@ -153,7 +153,7 @@ static void confirm(Walk *walk, const Finding *suspected, Location location, boo
 void confirm_suspicions(Walk *walk, Location location)
 {
   for (unsigned i = 0; i < walk->state->suspicion_count; i++)
-    confirm(walk, walk->state->suspicions[i].finding, location, false);
+    confirm(walk, &walk->state->suspicions[i], location, false);
   walk->state->suspicion_count = 0;
 }
 
@@ -163,7 +163,7 @@ void confirm_repeated(Walk *walk)
   const Instr *instr = walk->step->instr;
   for (Suspicion *old = state->suspicions; old < state->suspicions + state->suspicion_count; old++)
     if (old->finding->cause == instr && old->finding->fault == FAULT_LEAK) {
-      confirm(walk, old->finding, old->lost ? old->lost : instr->location, true);
+      confirm(walk, old, old->lost ? old->lost : instr->location, true);
       *old = state->suspicions[--state->suspicion_count];
       return;
     }

@@ -128,6 +128,10 @@ static void join_suspicions(Joiner *joiner)
   for (int side = LEFT; side < SIDES; side++)
     for (unsigned i = 0; i < joiner->sides[side]->suspicion_count; i++) {
       Suspicion suspicion = joiner->sides[side]->suspicions[i];
+      if (!suspicion.returning) {
+        suspicion.returning = joiner->sides[side]->returning;
+        suspicion.turns = joiner->sides[side]->turns;
+      }
       bool is_common = is_suspected(joiner->sides[!side], suspicion.finding);
       if (!is_common && joiner->knows_less[side]) {
         lose(joiner, LOSES_COUNTS);

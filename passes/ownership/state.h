@@ -113,6 +113,9 @@ typedef struct Finding Finding;
 typedef struct Suspicion {
   const Finding *finding;
   Location lost; /* the next jump, once there has been one */
+  /* Its own path's, once that has passed a `return` statement and been joined with another. */
+  Location returning;
+  const Turn *turns;
 } Suspicion;
 
 typedef struct State {

@@ -37,6 +37,21 @@ int one_cause_and_three_exits(void)
   return value_of(item);
 }
 
+int status_of(Item *item);
+void read_status(int *status);
+
+int one_leak_at_each_exit(int early)
+{
+  int code = 0;
+  Item *first = make(1);
+  if (early)
+    return status_of(first); /* { dg-warning "'first' is leaked" } */
+  Item *second = make(2);
+  read_status(&code);
+  drop(first);
+  return code; /* { dg-warning "'second' is leaked" } */
+}
+
 int through_macros(Item *given)
 {
   DISPOSE(given); /* { dg-warning "'given' is released" } */
@@ -46,4 +61,4 @@ int through_macros(Item *given)
   return 0;
 }
 /* { dg-final { scan-compiler-output-not "macros.h" } } */
-/* { dg-final { scan-compiler-output-times "warning" 6 } } */
+/* { dg-final { scan-compiler-output-times "warning" 8 } } */
