@@ -9,6 +9,9 @@
 
 namespace {
 
+/* The iterations for which each lane adds up in `float` what is then added to a `double`. A power of two. */
+constexpr unsigned FLOAT_SUM_LENGTH = 64;
+
 /* Sums that keep their order, and take one term each for every lane. Side by side they make one vector. */
 struct Bundle {
   std::vector<Carried> sums;
@@ -24,6 +27,8 @@ struct VectorLowerer {
   std::map<const Value *, tree> kept = {};      /* from one iteration for the next, by current value */
   std::set<const Instr *> ordered = {};         /* the additions of bundles */
   std::vector<Bundle> bundles = {};
+  Map float_sums = {};
+  std::map<const Value *, tree> totals = {}; /* of what has left the lanes of a split sum, by current value */
 
   tree vector_type(Type type) const;
   tree spread(tree scalar);
@@ -35,6 +40,9 @@ struct VectorLowerer {
   void lower_instr(const Instr *instr);
   void begin_bundles(std::vector<Carried> sums);
   void advance(const Bundle &bundle);
+  tree empty_lanes(const Value *sum);
+  void add_lanes(const Value *sum);
+  void empty_float_sums(tree index);
   void begin();
   void end_iteration();
   void end();
@@ -92,7 +100,10 @@ tree VectorLowerer::operand(const Value *value)
 tree VectorLowerer::compute(const Instr *instr)
 {
   auto input = [&](unsigned index) { return operand(operand_of(instr, index)); };
-  Type result = result_of(instr)->type;
+  bool is_narrowed = map_get(&float_sums, result_of(instr));
+  if (is_narrowed && instr->op == OP_CONVERT)
+    return input(0);
+  Type result = is_narrowed ? TY_F32 : result_of(instr)->type;
   tree type = result == TY_BOOL ? TREE_TYPE(input(0)) : vector_type(result);
   switch (instr->op) {
   case OP_LOAD:
@@ -198,9 +209,44 @@ void VectorLowerer::advance(const Bundle &bundle)
         gimple_build_assign(bundle.total, code, bundle.total, part(terms[lane % side], lane / side * side, side)));
 }
 
+tree VectorLowerer::empty_lanes(const Value *sum)
+{
+  Type type = map_get(&float_sums, sum) ? TY_F32 : sum->type;
+  return spread(lowerer.operand(const_parse(lowerer.function->module, type, "-0.0")));
+}
+
+void VectorLowerer::add_lanes(const Value *sum)
+{
+  tree rest = kept[sum], total = totals[sum];
+  for (unsigned half = lanes / 2; half; half /= 2) {
+    tree low = part(rest, 0, half);
+    rest = lowerer.compute(TREE_TYPE(low), PLUS_EXPR, low, part(rest, half, half));
+  }
+  if (map_get(&float_sums, sum))
+    rest = lowerer.compute(TREE_TYPE(total), NOP_EXPR, rest);
+  lowerer.emit(gimple_build_assign(total, PLUS_EXPR, rest, total));
+}
+
+void VectorLowerer::empty_float_sums(tree index)
+{
+  tree type = TREE_TYPE(index), due = lowerer.new_label(), after = lowerer.new_label();
+  tree phase = lowerer.compute(type, BIT_AND_EXPR, index, build_int_cst(type, FLOAT_SUM_LENGTH * lanes - 1));
+  lowerer.emit(gimple_build_cond(EQ_EXPR, phase, build_zero_cst(type), due, after));
+  lowerer.place(due);
+  for (unsigned i = 0; i < loop->results.count; i++) {
+    const Value *sum = carried_value(loop, i).current;
+    if (map_get(&float_sums, sum)) {
+      add_lanes(sum);
+      lowerer.emit(gimple_build_assign(kept[sum], empty_lanes(sum)));
+    }
+  }
+  lowerer.place(after);
+}
+
 void VectorLowerer::begin()
 {
   Map uses = count_uses(&lowerer.scratch, loop->blocks[0]);
+  float_sums = find_float_sums(&uses, loop);
   std::vector<Carried> in_order;
   for (unsigned i = 0; i < loop->results.count; i++) {
     Carried carried = carried_value(loop, i);
@@ -208,8 +254,8 @@ void VectorLowerer::begin()
       delays[carried.current] = carried;
       kept[carried.current] = spread(lowerer.operand(*carried.first));
     } else if (carried.current->is_derivative) {
-      tree nothing = lowerer.operand(const_parse(lowerer.function->module, carried.current->type, "-0.0"));
-      vectors[carried.current] = kept[carried.current] = spread(nothing);
+      vectors[carried.current] = kept[carried.current] = empty_lanes(carried.current);
+      totals[carried.current] = lowerer.copy_of(lowerer.operand(*carried.first));
     } else {
       in_order.push_back(carried);
     }
@@ -238,12 +284,8 @@ void VectorLowerer::end()
     if (delays.count(carried.current)) {
       lowerer.set(carried.last, part(kept[carried.current], lanes - 1, 1));
     } else if (kept.count(carried.current)) {
-      tree total = kept[carried.current];
-      for (unsigned half = lanes / 2; half; half /= 2) {
-        tree low = part(total, 0, half);
-        total = lowerer.compute(TREE_TYPE(low), PLUS_EXPR, low, part(total, half, half));
-      }
-      lowerer.set(carried.last, lowerer.compute(TREE_TYPE(total), PLUS_EXPR, total, lowerer.operand(*carried.first)));
+      add_lanes(carried.current);
+      lowerer.set(carried.last, totals[carried.current]);
     }
   }
 }
@@ -269,6 +311,8 @@ void Lowerer::lower_vector_loop(const Instr *loop)
   vectors.end_iteration();
   if (!const_equals(operand_of(loop, 0), loop->lanes)) {
     emit(gimple_build_assign(index, PLUS_EXPR, index, build_int_cst(type, loop->lanes)));
+    if (vectors.float_sums.count)
+      vectors.empty_float_sums(index);
     emit(gimple_build_cond(LT_EXPR, index, operand(operand_of(loop, 0)), top, after));
   }
   place(after);

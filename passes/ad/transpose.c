@@ -4,8 +4,10 @@
    Needs:  linearized nested form.
    Leaves: reverse code that names forward values as if they were in scope, for recall.c and tape.c. Adjoints that
            cross blocks start in slots, as negative zero, which addition leaves no trace of. */
+#include "ad/long_sums.h"
 #include "ad/reverse.h"
 #include "loops/skip.h"
+#include "loops/sums.h"
 #include "parallel/calls.h"
 #include "parallel/parallel.h"
 #include "shape/shape.h"
@@ -17,7 +19,13 @@ typedef struct Transposer {
   Map sums;  /* the adjoint so far of a value that is used only in its own block */
   Map slots; /* of the other values */
   Map crosses_blocks;
+  Map long_sums;
 } Transposer;
+
+static Type sum_type(const Transposer *transposer, const Value *value)
+{
+  return map_get(&transposer->long_sums, value) ? total_type(value->type) : value->type;
+}
 
 static Value *zero_adjoint(const Transposer *transposer, Type type)
 {
@@ -31,19 +39,25 @@ static Value *slot_for(Transposer *transposer, const Value *value)
     Builder start = transposer->builder;
     start.block = map_get(&transposer->sweep->mirrors, defining_block(value));
     start.before = start.block->first;
-    slot = build_scalar_slot(&start, value->type);
-    build_store(&start, slot, zero_adjoint(transposer, value->type));
+    slot = build_scalar_slot(&start, sum_type(transposer, value));
+    build_store(&start, slot, zero_adjoint(transposer, sum_type(transposer, value)));
     map_put(&transposer->slots, value, slot);
   }
   return slot;
 }
 
-static Value *adjoint_of(Transposer *transposer, const Value *value)
+/* The adjoint, in the type that it is summed in. */
+static Value *sum_for(Transposer *transposer, const Value *value)
 {
   if (map_get(&transposer->crosses_blocks, value))
-    return build_load(&transposer->builder, value->type, slot_for(transposer, value));
+    return build_load(&transposer->builder, sum_type(transposer, value), slot_for(transposer, value));
   Value *sum = map_get(&transposer->sums, value);
-  return sum ? sum : zero_adjoint(transposer, value->type);
+  return sum ? sum : zero_adjoint(transposer, sum_type(transposer, value));
+}
+
+static Value *adjoint_of(Transposer *transposer, const Value *value)
+{
+  return build_convert(&transposer->builder, value->type, sum_for(transposer, value));
 }
 
 /* `op` is add or sub. */
@@ -51,7 +65,8 @@ static void accumulate(Transposer *transposer, const Value *value, Op op, Value 
 {
   if (!value->is_linear)
     return;
-  Value *sum = build_binary(&transposer->builder, op, adjoint_of(transposer, value), amount);
+  amount = build_convert(&transposer->builder, sum_type(transposer, value), amount);
+  Value *sum = build_binary(&transposer->builder, op, sum_for(transposer, value), amount);
   if (map_get(&transposer->crosses_blocks, value))
     build_store(&transposer->builder, slot_for(transposer, value), sum);
   else
@@ -61,7 +76,8 @@ static void accumulate(Transposer *transposer, const Value *value, Op op, Value 
 static void transpose_arithmetic(Transposer *transposer, const Instr *instr)
 {
   Builder *builder = &transposer->builder;
-  Value *adjoint = adjoint_of(transposer, result_of(instr)), *a = operand_of(instr, 0);
+  Value *adjoint = (instr->op == OP_SELECT ? sum_for : adjoint_of)(transposer, result_of(instr));
+  Value *a = operand_of(instr, 0);
   Value *zero = zero_adjoint(transposer, adjoint->type);
   switch (instr->op) {
   case OP_ADD:
@@ -77,7 +93,7 @@ static void transpose_arithmetic(Transposer *transposer, const Instr *instr)
     accumulate(transposer, operand_of(instr, 2), OP_ADD, build_select(builder, a, zero, adjoint));
     break;
   case OP_CONVERT:
-    accumulate(transposer, a, OP_ADD, build_convert(builder, a->type, adjoint));
+    accumulate(transposer, a, OP_ADD, adjoint);
     break;
   default: /* a product or a quotient */
     accumulate(transposer, a, OP_ADD, build_binary(builder, instr->op, adjoint, operand_of(instr, 1)));
@@ -181,7 +197,7 @@ static void transpose_if(Transposer *transposer, const Instr *branch)
 {
   Value **adjoints = arena_array(transposer->sweep->arena, Value *, branch->results.count);
   for_each (result, branch->results)
-    adjoints[result_at] = result->is_linear ? adjoint_of(transposer, result) : NULL;
+    adjoints[result_at] = result->is_linear ? sum_for(transposer, result) : NULL;
   Instr *reverse = build_if(&transposer->builder, operand_of(branch, 0));
   reverse->is_unlikely = branch->is_unlikely;
   for_each_owned_block (arm, branch) {
@@ -207,7 +223,9 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
   for_each (result, loop->results)
     if (result->is_linear) {
       list_push(transposer->sweep->arena, linear, result_at);
-      list_push(transposer->sweep->arena, firsts, adjoint_of(transposer, result));
+      Type type = sum_type(transposer, carried_value(loop, result_at).current);
+      Value *first = build_convert(&transposer->builder, type, sum_for(transposer, result));
+      list_push(transposer->sweep->arena, firsts, first);
     }
   Skip skip = plan_skip(transposer->sweep, &transposer->builder, loop, firsts);
   Instr *branch = build_if(&transposer->builder, skip.has_work);
@@ -220,7 +238,7 @@ static void transpose_loop(Transposer *transposer, Instr *loop)
                add_carried(module, reverse, firsts.items[index_at]).current);
   transpose_block(transposer, loop->blocks[0]);
   for_each (index, linear)
-    *carried_value(reverse, index_at).next = adjoint_of(transposer, carried_value(loop, index).current);
+    *carried_value(reverse, index_at).next = sum_for(transposer, carried_value(loop, index).current);
   apply_skip(transposer->sweep, &skip, reverse);
   transposer->builder = outer;
   for_each (index, linear)
@@ -288,8 +306,8 @@ void transpose(Sweep *sweep)
   Map empty = {.arena = sweep->arena};
   const Block *forward = sweep->forward->body;
   Block *body = sweep->reverse->body = new_block(module, NULL);
-  Transposer transposer = {
-      sweep, {.module = module, .block = body, .location = sweep->forward->location}, empty, empty, empty};
+  Builder builder = {.module = module, .block = body, .location = sweep->forward->location};
+  Transposer transposer = {sweep, builder, empty, empty, empty, find_long_sums(sweep->arena, forward)};
   for_each_nested (instr, forward)
     for_each (operand, instr->operands)
       if (operand->is_linear && defining_block(operand) != instr->parent)

@@ -13,6 +13,7 @@
 
 #include "carried/carried.h"
 #include "ir/clone.h"
+#include "loops/sums.h"
 #include "remark.h"
 #include "sweep/dump.h"
 
@@ -275,7 +276,8 @@ static void call_step(const Outliner *outliner, Part *back, Instr *driver, Instr
   confine_to_step(back, call, call->next, true);
   for_each (adjoint, call->results) {
     Carried sum = carried_value(driver, adjoint_at);
-    Value *next = adjoint_at < carried ? adjoint : build_binary(&arm, OP_ADD, sum.current, adjoint);
+    Value *next = build_convert(&arm, sum.current->type, adjoint);
+    next = adjoint_at < carried ? next : build_binary(&arm, OP_ADD, sum.current, next);
     *sum.next = add_if_result(module, choice, next, sum.current);
   }
 }
@@ -288,7 +290,7 @@ static ValueList follow_schedule(const Outliner *outliner, Part *back, ValueList
   for_each (seed, seeds)
     add_carried(module, driver, seed);
   for_each (tangent, outliner->tangents)
-    add_carried(module, driver, const_parse(module, tangent->type, "-0.0"));
+    add_carried(module, driver, const_parse(module, total_type(tangent->type), "-0.0"));
   Builder body = builder_in(&back->builder, driver->blocks[0]);
   Value *zero = build_i64(&body, 0), *distance = result_of(build_support_call(&body, "follow_schedule", 1, &schedule));
   driver->blocks[0]->last->operands.items[0] = build_binary(&body, OP_LE, zero, distance);
@@ -325,7 +327,7 @@ static Function *make_back(const Outliner *outliner)
   Value *schedule = result_of(build_support_call(builder, "begin_schedule", countof(arguments), arguments));
   ValueList sums = follow_schedule(outliner, &part, seeds, schedule, variables);
   for_each (tangent, outliner->tangents) {
-    Value *sum = sums.items[seeds.count + tangent_at];
+    Value *sum = build_convert(builder, tangent->type, sums.items[seeds.count + tangent_at]);
     unsigned carried = 0;
     for_each (result, loop->results) {
       if (result->is_linear && *carried_value(loop, result_at).first == tangent)

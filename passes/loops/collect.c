@@ -59,7 +59,8 @@ static Value *add_amount(const Collector *collector, Instr *store, Value *total)
   Instr *sum = operand_of(store, 1)->definition;
   Instr *load = map_get(&collector->summed, store);
   Builder builder = builder_before(collector->module, store);
-  total = build_binary(&builder, sum->op, total, amount_added(sum, result_of(load)));
+  Value *amount = build_convert(&builder, total->type, amount_added(sum, result_of(load)));
+  total = build_binary(&builder, sum->op, total, amount);
   remove_instr(store);
   remove_instr(sum);
   remove_instr(load);
@@ -95,11 +96,11 @@ static Value *collect_in_block(const Collector *collector, Block *block, Value *
 static void collect(const Collector *collector)
 {
   const Instr *model = collector->model;
-  Value *total =
-      collect_in_loop(collector, collector->loop, const_parse(collector->module, access_type(model), "-0.0"));
+  Value *nothing = const_parse(collector->module, total_type(access_type(model)), "-0.0");
+  Value *total = collect_in_loop(collector, collector->loop, nothing);
   Builder builder = builder_after(collector->module, collector->loop);
   builder = builder_in(&builder, build_if(&builder, build_convert(&builder, TY_BOOL, total))->blocks[0]);
-  add_to_memory(&builder, operand_of(model, 0), total, model->access);
+  add_to_memory(&builder, operand_of(model, 0), build_convert(&builder, access_type(model), total), model->access);
 }
 
 bool collect_sums(Function *function, Instr *loop)

@@ -17,6 +17,7 @@
 #include "analysis/address.h"
 #include "ir/clone.h"
 #include "loops/loops.h"
+#include "loops/sums.h"
 #include "remark.h"
 #include "sweep/dump.h"
 
@@ -185,9 +186,9 @@ static ValueList reverse_iterations(const Fusion *fusion, Instr *loop, Value **a
     yield->operands.items[i] = seeds[i] ? carried_value(loop, i - skipped).current : *returned++;
   Builder end = builder_before(module, yield);
   for_each (input, *inputs) {
-    Carried total = add_carried(module, loop, const_parse(module, input->type, "-0.0"));
+    Carried total = add_carried(module, loop, const_parse(module, total_type(input->type), "-0.0"));
     total.current->is_derivative = true;
-    *total.next = build_binary(&end, OP_ADD, total.current, returned[input_at]);
+    *total.next = build_binary(&end, OP_ADD, total.current, build_convert(&end, total.last->type, returned[input_at]));
     list_push(sweep->arena, totals, total.last);
   }
   return totals;
@@ -200,6 +201,8 @@ static void fuse(Fusion *fusion, Value **adjoints, bool is_scaled)
   splice_block(fusion->builder.block, loop);
   ValueList inputs = {0}, totals = reverse_iterations(fusion, loop, adjoints, &inputs);
   Builder builder = builder_after(sweep->forward->module, loop);
+  for_each (input, inputs)
+    totals.items[input_at] = build_convert(&builder, input->type, totals.items[input_at]);
   while (fusion->seeds.count)
     put_back(sweep, &builder, &list_pop(fusion->seeds));
   for_each (input, inputs)

@@ -41,6 +41,38 @@ bool carries_only_derivative_sums(const Map *uses, const Instr *loop)
   return true;
 }
 
+static bool is_float_term(const Map *uses, const Value *term, const Block *body)
+{
+  const Instr *conversion = defined_by(term, OP_CONVERT);
+  return conversion && conversion->parent == body && operand_of(conversion, 0)->type == TY_F32 &&
+         map_number(uses, term) == 1;
+}
+
+Map find_float_sums(const Map *uses, const Instr *loop)
+{
+  Map found = {.arena = uses->arena};
+  for (unsigned i = 0; i < loop->results.count; i++) {
+    Carried carried = carried_value(loop, i);
+    Value *sum = carried.current;
+    if (!sum->is_derivative || sum->type != TY_F64 || !sum_length(uses, carried))
+      continue;
+    ValueList links = {0};
+    list_push(uses->arena, links, sum);
+    for_each_instr (instr, loop->blocks[0]) {
+      Value *term = amount_added(instr, sum);
+      if (term && is_float_term(uses, term, loop->blocks[0])) {
+        sum = result_of(instr);
+        list_push(uses->arena, links, term);
+        list_push(uses->arena, links, sum);
+      }
+    }
+    for_each (link, links)
+      if (sum == *carried.next)
+        map_add(&found, link);
+  }
+  return found;
+}
+
 bool is_in_shadow(const Function *function, const Instr *access)
 {
   const Region *region = access->access.region;

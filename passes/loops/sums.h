@@ -4,6 +4,12 @@
 
 #include "ir/build.h"
 
+/* What a loop's sum of adjoints of this type is kept in. A `float` stops growing after 2^24 equal terms. */
+static inline Type total_type(Type type)
+{
+  return is_float(type) && type < TY_F64 ? TY_F64 : type;
+}
+
 /* How often each value is an operand within a block, for `map_number`. */
 Map count_uses(Arena *arena, const Block *block);
 
@@ -13,6 +19,9 @@ unsigned sum_length(const Map *uses, Carried carried);
 /* Whether all that a loop carries are sums of derivatives, so that the iterations' order only changes their rounding.
  */
 bool carries_only_derivative_sums(const Map *uses, const Instr *loop);
+/* Of each sum of derivatives that a loop carries in `double` and whose terms are all `float`: the carried value, the
+   converted terms and the partial sums. */
+Map find_float_sums(const Map *uses, const Instr *loop);
 
 /* The operand that an addition or a subtraction adds to `sum`, or takes from it. Null if it does neither. */
 Value *amount_added(const Instr *instr, const Value *sum);

@@ -66,15 +66,29 @@ static const char *check_instrs(const Instr *loop)
   return count_instrs(loop->blocks[0]) > LONGEST_BODY ? "it is too long" : NULL;
 }
 
-static int64_t choose_lanes(const Instr *loop, unsigned vector_bytes)
+/* A sum of floats that is split by lane has its partial sums in `float`. */
+static bool needs_double_lanes(const Module *module, const Instr *loop)
 {
-  unsigned size = type_size(TY_F32);
-  for_each_instr (instr, loop->blocks[0])
+  Arena scratch = {0};
+  Map uses = count_uses(&scratch, loop->blocks[0]), narrow = {.arena = &scratch};
+  if (is_enabled(module, OPTIMIZE_LANES))
+    narrow = find_float_sums(&uses, loop);
+  bool needs = false;
+  for_each_instr (instr, loop->blocks[0]) {
     for_each (operand, instr->operands)
-      size = operand->type == TY_F64 ? type_size(TY_F64) : size;
-  for_each_instr (instr, loop->blocks[0])
-    size = instr->results.count && result_of(instr)->type == TY_F64 ? type_size(TY_F64) : size;
-  int64_t lanes = vector_bytes / size, count;
+      needs |= operand->type == TY_F64 && !map_get(&narrow, operand);
+    for_each (result, instr->results)
+      needs |= result->type == TY_F64 && !map_get(&narrow, result);
+  }
+  arena_free(&scratch);
+  return needs;
+}
+
+static int64_t choose_lanes(const Function *function, const Instr *loop)
+{
+  const Module *module = function->module;
+  unsigned size = type_size(needs_double_lanes(module, loop) ? TY_F64 : TY_F32);
+  int64_t lanes = module->host->vector_bytes(function) / size, count;
   while (const_get_int(operand_of(loop, 0), &count) && lanes > count)
     lanes /= 2;
   return lanes;
@@ -204,7 +218,7 @@ bool vectorize_loop(Function *function, Instr *loop)
   if (has_inner_loops(loop) || (const_get_int(operand_of(loop, 0), &count) && count < FEWEST_ITERATIONS))
     return false;
   loop->is_remainder = is_in_remainder(loop) && keeps_an_order(loop);
-  int64_t lanes = loop->is_remainder ? 0 : choose_lanes(loop, module->host->vector_bytes(function));
+  int64_t lanes = loop->is_remainder ? 0 : choose_lanes(function, loop);
   if (lanes < 2)
     return false;
   Arena scratch = {0};
