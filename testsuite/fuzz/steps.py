@@ -12,7 +12,7 @@ from tree import Block, Statement
 STAGES = (
     *[("for (int e = 0; e < n; e++) {u}[e] = {v};", 0, 0)] * 6,
     *[("for (int e = 1; e < n - 1; e++) {u}[e] = {v};", -1, 1)] * 2,
-    ("{u}[0] = {w}[0] * a; for (int e = 1; e < n; e++) {u}[e] = {v};", -1, 0),
+    ("{u}[0] = {w}[0] * {a}; for (int e = 1; e < n; e++) {u}[e] = {v};", -1, 0),
     ("for (int e = n - 2; e >= 0; e--) {u}[e] = {v};", 0, 1),
     ("for (int e = 0; e < {size}; e++) {u}[e] = 0.5 * {u}[e] + 0.5 * {v};", 0, 0),
     ("for (int e = 0; e < n; e += 2) {u}[e] = {v};", 0, 0),
@@ -41,7 +41,7 @@ def stage(scope: Scope, arrays: list[str], source: str, target: str) -> Statemen
     )
     factor = scope.pick((third, third, scope.scalars[0], "level", f"{input_array(scope)}[step]", constant(scope)))
     value = f"(0.5 * {first} * {second} + 0.25 * {factor} * {first})"
-    return Statement(form.format(u=target, w=source, v=value, size=scope.unit.size))
+    return Statement(form.format(u=target, w=source, v=value, a=scope.scalars[0], size=scope.unit.size))
 
 
 def allocate(scope: Scope, names: list[str]) -> tuple[str, str]:
