@@ -48,6 +48,18 @@ static bool is_float_term(const Map *uses, const Value *term, const Block *body)
          map_number(uses, term) == 1;
 }
 
+bool has_other_doubles(const Instr *loop, const Map *known)
+{
+  bool has = false;
+  for_each_instr (instr, loop->blocks[0]) {
+    for_each (operand, instr->operands)
+      has |= operand->type == TY_F64 && !map_get(known, operand);
+    for_each (result, instr->results)
+      has |= result->type == TY_F64 && !map_get(known, result);
+  }
+  return has;
+}
+
 Map find_float_sums(const Map *uses, const Instr *loop)
 {
   Map found = {.arena = uses->arena};
@@ -70,7 +82,7 @@ Map find_float_sums(const Map *uses, const Instr *loop)
       if (sum == *carried.next)
         map_add(&found, link);
   }
-  return found;
+  return has_other_doubles(loop, &found) ? (Map){.arena = uses->arena} : found;
 }
 
 bool is_in_shadow(const Function *function, const Instr *access)

@@ -20,8 +20,10 @@ unsigned sum_length(const Map *uses, Carried carried);
  */
 bool carries_only_derivative_sums(const Map *uses, const Instr *loop);
 /* Of each sum of derivatives that a loop carries in `double` and whose terms are all `float`: the carried value, the
-   converted terms and the partial sums. */
+   converted terms and the partial sums. Empty if the loop has any other `double`, since the tangent of a sum that the
+   user keeps in `double` must be as exact as that. */
 Map find_float_sums(const Map *uses, const Instr *loop);
+bool has_other_doubles(const Instr *loop, const Map *known);
 
 /* The operand that an addition or a subtraction adds to `sum`, or takes from it. Null if it does neither. */
 Value *amount_added(const Instr *instr, const Value *sum);

@@ -73,13 +73,7 @@ static bool needs_double_lanes(const Module *module, const Instr *loop)
   Map uses = count_uses(&scratch, loop->blocks[0]), narrow = {.arena = &scratch};
   if (is_enabled(module, OPTIMIZE_LANES))
     narrow = find_float_sums(&uses, loop);
-  bool needs = false;
-  for_each_instr (instr, loop->blocks[0]) {
-    for_each (operand, instr->operands)
-      needs |= operand->type == TY_F64 && !map_get(&narrow, operand);
-    for_each (result, instr->results)
-      needs |= result->type == TY_F64 && !map_get(&narrow, result);
-  }
+  bool needs = has_other_doubles(loop, &narrow);
   arena_free(&scratch);
   return needs;
 }

@@ -92,6 +92,14 @@ __attribute__((differentiable(1))) double from_memory(const float *a, const floa
   return sum;
 }
 
+__attribute__((differentiable)) double summed_in_double(const float *x)
+{
+  double sum = 0;
+  for (int i = 0; i < STEPS; i++)
+    sum += x[i];
+  return sum;
+}
+
 static void check_total(double got)
 {
   CHECK_NEAR(got / STEPS / tenth, 1, 1e-6);
@@ -121,5 +129,8 @@ int main(void)
   check_total(by_value);
   from_memory_adjoint(&one, &in_memory, tenths, 1);
   check_total(in_memory);
+
+  summed_in_double_tangent(weights, tenths, &wide);
+  CHECK_NEAR(wide / STEPS / tenth, 1, 1e-14);
   return 0;
 }
